@@ -1,0 +1,6 @@
+"""Classifiers for nominal data that keep only representative rows."""
+
+from ._erc1 import ERC1Classifier
+from ._erc2 import ERC2Classifier
+from ._erc3 import ERC3Classifier
+from ._rccnrs import RCCNRSClassifier

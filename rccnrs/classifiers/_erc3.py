@@ -1,0 +1,146 @@
+"""ERC3: adopt the unlabelled rows on which the members agree, and refit."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.utils import _safe_indexing
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from ._covering import Positions
+from ._folds import FoldEnsemble
+from ._validation import Table
+
+
+def _base_has(method: str) -> Callable[[Any], bool]:
+    return lambda ensemble: hasattr(ensemble._base(), method)
+
+
+class ERC3Classifier(FoldEnsemble):
+    """One model, trained also on the unlabelled rows that k members agree on.
+
+    It is transductive: :meth:`fit` takes the rows to be classified, never their
+    labels. This is the third strategy of Wang, Gu, Min and Sun,
+    *Representative-based cross-validation classification*.
+
+    Parameters
+    ----------
+    estimator : classifier or None
+        Any scikit-learn classifier; None means :class:`RCCNRSClassifier`.
+    n_folds : int
+        The number of folds, k.
+    random_state : int, RandomState or None
+        Seeds the shuffle into folds, and ``estimator`` if that has no seed.
+    n_jobs : int or None
+        Threads over members. It never changes a result.
+    adopt_share : float
+        The share of each class's unanimous rows to adopt, taking first those that
+        the members are most confident of. The paper adopts them all.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The class labels, sorted.
+    estimators_ : list
+        The k fitted members.
+    folds_ : list of ndarray
+        For each member, the positions of the rows that it did not train on.
+    adopted_indices_ : ndarray
+        Positions in ``X_unlabeled`` of the adopted rows.
+    adopted_labels_ : ndarray
+        The labels that the members gave them.
+    estimator_ : classifier
+        The model that predicts, fitted on ``X`` followed by the adopted rows.
+
+    Examples
+    --------
+    >>> from rccnrs import ERC3Classifier, datasets
+    >>> X, y = datasets.load("voting")
+    >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
+    >>> 0 < len(model.adopted_indices_) < len(X[100:])
+    True
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        n_folds: int = 5,
+        random_state: Any = 0,
+        *,
+        n_jobs: int | None = None,
+        adopt_share: float = 1.0,
+    ) -> None:
+        super().__init__(estimator, n_folds, random_state, n_jobs=n_jobs)
+        self.adopt_share = adopt_share
+
+    def fit(self, X: Any, y: ArrayLike, X_unlabeled: Any = None) -> Self:
+        """Fit the members, let them label ``X_unlabeled``, and fit the final model."""
+        if not 0 < self.adopt_share <= 1:
+            raise ValueError(f"adopt_share must be in (0, 1], not {self.adopt_share}.")
+        if self.adopt_share < 1 and not hasattr(self._base(), "predict_proba"):
+            raise ValueError("adopt_share below 1 needs an estimator with predict_proba.")
+        X = self._check_table(X, reset=True)
+        _, labels = self._fit_members(X, y)
+        if X_unlabeled is None:
+            warnings.warn(
+                "Without X_unlabeled, ERC3 adopts nothing and equals its base "
+                "estimator. Pass the rows to be classified as X_unlabeled.",
+                stacklevel=2,
+            )
+            adopted = adopted_labels = np.zeros(0, np.intp)
+        else:
+            X_unlabeled = self._check_table(X_unlabeled)
+            adopted, adopted_labels = self._adopt(self._trainer.prepare(X_unlabeled))
+            X = _stack(X, _safe_indexing(X_unlabeled, adopted)) if len(adopted) else X
+        self.adopted_indices_ = adopted
+        self.adopted_labels_ = self.classes_[adopted_labels]
+        # A fresh fit, since the adopted rows may bring values not seen before.
+        enlarged_y = self.classes_[np.r_[labels, adopted_labels]]
+        self.estimator_ = clone(self._trainer.template).fit(X, enlarged_y)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The final model's prediction."""
+        return self._ask("predict", X)
+
+    @available_if(_base_has("predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> NDArray[Any]:
+        """The final model's probabilities."""
+        return self._ask("predict_proba", X)
+
+    @available_if(_base_has("decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> NDArray[Any]:
+        """The final model's scores."""
+        return self._ask("decision_function", X)
+
+    def _ask(self, method: str, X: Any) -> NDArray[Any]:
+        check_is_fitted(self, "estimator_")
+        return np.asarray(getattr(self.estimator_, method)(self._check_table(X)))
+
+    def _adopt(self, table: Any) -> tuple[Positions, NDArray[np.integer]]:
+        ballots = self._ballots(table, self.estimators_)
+        adopted = np.flatnonzero((ballots == ballots[0]).all(axis=0))
+        if self.adopt_share < 1:
+            confidence = sum(
+                self._trainer.confidence(member, table) for member in self.estimators_
+            )
+            # Class by class, or the easiest class would take every place.
+            by_class = pd.Series(confidence).iloc[adopted].groupby(ballots[0, adopted])
+            places = np.ceil(by_class.transform("size") * self.adopt_share)
+            adopted = adopted[by_class.rank(method="first", ascending=False) <= places]
+        return adopted, ballots[0, adopted]
+
+
+def _stack(top: Table, bottom: Table) -> Table:
+    if sparse.issparse(top) or sparse.issparse(bottom):
+        return sparse.vstack([top, bottom], format="csr")
+    if isinstance(top, pd.DataFrame):
+        bottom = pd.DataFrame(bottom).set_axis(top.columns, axis=1)
+        return pd.concat([top, bottom], ignore_index=True)
+    return np.concatenate([top, bottom])

@@ -1,0 +1,306 @@
+"""The compiled inner loops. Every similarity here is a whole number.
+
+They share a file because numba checks a cached function against its own file
+only, and would miss a change to a helper kept elsewhere.
+
+Rows are stored attribute-major, so comparing one row with many is a run of
+contiguous loads that the compiler vectorises. No n × n matrix ever exists.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._compile import inner_kernel, kernel
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float64]
+
+WORD = 32
+PLANES = 4
+# Four bits hold the codes 0 to 14, and -1, the unseen value, as 15.
+MAX_PACKED_VALUES = 2**PLANES - 1
+
+
+class Rows(NamedTuple):
+    """Encoded rows, in two forms. The last axis of both runs over rows."""
+
+    codes: Ints
+    """``codes[a, i]`` numbers the value of attribute ``a`` in row ``i``."""
+    planes: NDArray[np.uint32]
+    """Bit ``a % 32`` of ``planes[a // 32, b, i]`` is bit ``b`` of that code."""
+
+
+class Measure(NamedTuple):
+    """A similarity, as a sum of packed terms and of table look-ups."""
+
+    packed: NDArray[np.int64]
+    """Rows of (word, mask, weight): each agreeing masked attribute adds weight."""
+    looked_up: NDArray[np.int64]
+    """Rows of (attribute, first value, first mismatch, number of bands)."""
+    match: Ints
+    """By value: what sharing it adds."""
+    band: Ints
+    """By value: its row and column in the mismatch table, or -1 if unseen."""
+    mismatch: Ints
+    """By attribute, a flattened bands × bands table: what differing adds."""
+
+
+class Electorate(NamedTuple):
+    """The representatives, sorted into runs of one class and one threshold."""
+
+    rows: Rows
+    labels: Ints
+    thresholds: Ints
+    sizes: Ints
+    run_starts: Ints
+
+
+@kernel
+def pack(codes: Ints) -> Rows:
+    n_attributes, n_rows = codes.shape
+    planes = np.zeros((-(-n_attributes // WORD), PLANES, n_rows), np.uint32)
+    for attribute in range(n_attributes):
+        column, shift = codes[attribute], np.uint32(attribute % WORD)
+        for bit in range(PLANES):
+            plane = planes[attribute // WORD, bit]
+            for i in range(n_rows):
+                plane[i] |= np.uint32((column[i] >> bit) & 1) << shift
+    return Rows(codes, planes)
+
+
+@kernel
+def _popcount(word: np.uint32) -> np.int32:
+    # The compiler knows this idiom. The casts undo numba's widening to 64 bits.
+    u32 = np.uint32
+    word = u32(word - (u32(word >> u32(1)) & u32(0x55555555)))
+    word = u32((word & u32(0x33333333)) + (u32(word >> u32(2)) & u32(0x33333333)))
+    word = u32(u32(word + u32(word >> u32(4))) & u32(0x0F0F0F0F))
+    return np.int32(u32(word * u32(0x01010101)) >> u32(24))
+
+
+@inner_kernel
+def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) -> None:
+    """Fill ``out`` with the similarity of query ``i`` to the first of ``others``."""
+    n = len(out)
+    out[:] = 0
+    for term in range(len(measure.packed)):
+        word = measure.packed[term, 0]
+        mask = np.uint32(measure.packed[term, 1])
+        weight, n_masked = np.int32(measure.packed[term, 2]), _popcount(mask)
+        q0, q1 = queries.planes[word, 0, i], queries.planes[word, 1, i]
+        q2, q3 = queries.planes[word, 2, i], queries.planes[word, 3, i]
+        p0, p1 = others.planes[word, 0], others.planes[word, 1]
+        p2, p3 = others.planes[word, 2], others.planes[word, 3]
+        for j in range(n):
+            differ = (p0[j] ^ q0) | (p1[j] ^ q1) | (p2[j] ^ q2) | (p3[j] ^ q3)
+            out[j] += weight * (n_masked - _popcount(np.uint32(differ & mask)))
+    for term in range(len(measure.looked_up)):
+        attribute, first_value = measure.looked_up[term, 0], measure.looked_up[term, 1]
+        code, bands = queries.codes[attribute, i], measure.band[first_value:]
+        if code < 0 or bands[code] < 0:
+            continue
+        n_bands = measure.looked_up[term, 3]
+        unlike = measure.mismatch[measure.looked_up[term, 2] + bands[code] * n_bands :]
+        alike, column = measure.match[first_value + code], others.codes[attribute]
+        if n_bands == 1:
+            constant = unlike[0]
+            for j in range(n):
+                out[j] += alike if column[j] == code else constant
+        else:
+            for j in range(n):
+                if column[j] == code:
+                    out[j] += alike
+                elif column[j] >= 0 and bands[column[j]] >= 0:
+                    out[j] += unlike[bands[column[j]]]
+
+
+@inner_kernel
+def _largest(similarities: Ints) -> np.int32:
+    largest = np.int32(0)
+    for j in range(len(similarities)):
+        largest = max(largest, similarities[j])
+    return largest
+
+
+@inner_kernel
+def _count_from(similarities: Ints, threshold: np.int32) -> np.int32:
+    count = np.int32(0)
+    for j in range(len(similarities)):
+        count = np.int32(count + (similarities[j] >= threshold))
+    return count
+
+
+@kernel
+def find_neighbourhoods(
+    measure: Measure,
+    rows: Rows,
+    labels: Ints,
+    class_starts: Ints,
+    start: int,
+    stop: int,
+    thresholds: Ints,
+    sizes: Ints,
+) -> None:
+    """Give rows, sorted by class, their θ* and size; both stay 0 if there is no θ*."""
+    similarities = np.empty(len(labels), np.int32)
+    for i in range(start, stop):
+        compare(measure, rows, i, rows, similarities)
+        first, last = class_starts[labels[i]], class_starts[labels[i] + 1]
+        rival = max(_largest(similarities[:first]), _largest(similarities[last:]))
+        if similarities[i] > rival:
+            thresholds[i] = rival + 1
+            sizes[i] = _count_from(similarities[first:last], thresholds[i])
+
+
+@inner_kernel
+def _copy_row(rows: Rows, source: int, target: int) -> None:
+    for attribute in range(len(rows.codes)):
+        rows.codes[attribute, target] = rows.codes[attribute, source]
+    for word in range(len(rows.planes)):
+        for bit in range(PLANES):
+            rows.planes[word, bit, target] = rows.planes[word, bit, source]
+
+
+@kernel
+def elect(
+    measure: Measure,
+    candidates: Rows,
+    thresholds: Ints,
+    bounds: Ints,
+    uncovered: Rows,
+    n_uncovered: int,
+    budget: int,
+) -> tuple[Ints, int]:
+    """Continue one class's election for about ``budget`` comparisons of two rows.
+
+    A gain only ever shrinks, so ``bounds`` keeps each candidate's last known one.
+    The first candidate that still reaches the highest bound wins the round.
+    Returns those elected, and how many rows remain at the front of ``uncovered``.
+    """
+    elected, n_elected = np.empty(n_uncovered, np.int32), 0
+    buffer = np.empty(n_uncovered, np.int32)
+    while n_uncovered > 0 and budget > 0:
+        highest = _largest(bounds)
+        for i in range(len(bounds)):
+            if n_uncovered == 0 or budget <= 0:
+                break
+            if bounds[i] != highest:
+                continue
+            similarities = buffer[:n_uncovered]
+            budget -= n_uncovered
+            compare(measure, candidates, i, uncovered, similarities)
+            bounds[i] = _count_from(similarities, thresholds[i])
+            if bounds[i] == highest:
+                elected[n_elected], bounds[i] = i, 0
+                n_elected += 1
+                for j in range(n_uncovered - 1, -1, -1):
+                    if similarities[j] >= thresholds[i]:
+                        n_uncovered -= 1
+                        _copy_row(uncovered, n_uncovered, j)
+    return elected[:n_elected], n_uncovered
+
+
+@kernel
+def _distance(similarity: int, threshold: int) -> float:
+    """1/s − 1/t, rounded once, so that equal fractions give equal floats."""
+    return (threshold - similarity) / (similarity * threshold)
+
+
+@kernel
+def order_of_distances(s1: int, t1: int, s2: int, t2: int) -> int:
+    """Negative, zero or positive as 1/s1 − 1/t1 is below, at or above 1/s2 − 1/t2."""
+    first, second = _distance(s1, t1), _distance(s2, t2)
+    if first != second:
+        return -1 if first < second else 1
+    # The cross products may overflow, but they are now so close together that
+    # their difference modulo 2**64 is their true difference.
+    left = np.uint64(t1 - s1) * np.uint64(s2 * t2)
+    right = np.uint64(t2 - s2) * np.uint64(s1 * t1)
+    return int(np.int64(left - right))
+
+
+@inner_kernel
+def _find_effective(
+    electorate: Electorate, similarities: Ints, run_best: Ints, found: Ints
+) -> int:
+    """List in ``found`` every representative at the smallest finite distance."""
+    starts, thresholds = electorate.run_starts, electorate.thresholds
+    best_similarity, best_threshold, first_run = 0, 0, len(run_best)
+    # Within a run the most similar is the nearest, so only it needs a distance.
+    for run in range(len(run_best)):
+        run_best[run] = _largest(similarities[starts[run] : starts[run + 1]])
+        s, t = int(run_best[run]), int(thresholds[starts[run]])
+        if s > 0 and (
+            best_similarity == 0
+            or order_of_distances(s, t, best_similarity, best_threshold) < 0
+        ):
+            best_similarity, best_threshold, first_run = s, t, run
+    n_found = 0
+    for run in range(first_run, len(run_best)):
+        s, t = int(run_best[run]), int(thresholds[starts[run]])
+        if s > 0 and order_of_distances(s, t, best_similarity, best_threshold) == 0:
+            members = similarities[starts[run] : starts[run + 1]]
+            for j in range(len(members)):
+                if members[j] == s:
+                    found[n_found] = starts[run] + j
+                    n_found += 1
+    return n_found
+
+
+@kernel
+def decide(
+    measure: Measure,
+    electorate: Electorate,
+    preference: Ints,
+    queries: Rows,
+    start: int,
+    stop: int,
+    winners: Ints,
+    distances: Floats,
+) -> None:
+    """Label queries, and lower ``distances`` (if it has columns) to each class's least.
+
+    ``preference`` ranks the classes, highest first, for a tie that nothing else
+    breaks. ``winners`` is left alone where no representative is at finite distance.
+    """
+    starts, labels = electorate.run_starts, electorate.labels
+    similarities, found = np.empty_like(labels), np.empty_like(labels)
+    run_best = np.empty(len(starts) - 1, np.int32)
+    for i in range(start, stop):
+        compare(measure, queries, i, electorate.rows, similarities)
+        n_found = _find_effective(electorate, similarities, run_best, found)
+        best, votes, support = (0, 0, 0), 0, 0
+        for k in range(n_found):
+            label = labels[found[k]]
+            votes += 1
+            support += electorate.sizes[found[k]]
+            if k + 1 == n_found or labels[found[k + 1]] != label:
+                claim = (votes, support, np.int64(preference[label]))
+                if claim > best:
+                    best, winners[i] = claim, label  # type: ignore[assignment]
+                votes, support = 0, 0
+        for run in range(len(run_best) if distances.shape[1] else 0):
+            if run_best[run] > 0:
+                label = labels[starts[run]]
+                distance = _distance(run_best[run], electorate.thresholds[starts[run]])
+                distances[i, label] = min(distances[i, label], distance)
+
+
+@kernel
+def list_effective(
+    measure: Measure, electorate: Electorate, queries: Rows, start: int, stop: int
+) -> Ints:
+    """Rows of (query, effective representative, their similarity)."""
+    similarities = np.empty_like(electorate.labels)
+    found = np.empty_like(electorate.labels)
+    run_best = np.empty(len(electorate.run_starts) - 1, np.int32)
+    triples = []
+    for i in range(start, stop):
+        compare(measure, queries, i, electorate.rows, similarities)
+        for j in found[: _find_effective(electorate, similarities, run_best, found)]:
+            triples.append(np.int32(i))
+            triples.append(j)
+            triples.append(similarities[j])
+    return np.array(triples).reshape(-1, 3)

@@ -1,0 +1,44 @@
+"""Breaking ties between classes, the same way in every classifier."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._kernels import Floats, Ints
+
+_NUDGE = 1e-9
+
+
+def rank_classes(labels: Ints, n_classes: int) -> Ints:
+    """Ranks from 0 up: the more frequent class is higher, then the earlier one."""
+    counts = np.bincount(labels, minlength=n_classes)
+    return np.lexsort((-np.arange(n_classes), counts)).argsort().astype(np.int32)
+
+
+def best_class(preference: Ints, *criteria: Floats) -> NDArray[np.intp]:
+    """Each row's best class by the first criterion, then the next, then preference."""
+    tied = np.ones(criteria[0].shape, bool)
+    for criterion in criteria:
+        contest = np.where(tied, criterion, -np.inf)
+        tied = contest == contest.max(axis=1, keepdims=True)
+    return np.asarray(np.where(tied, preference, -1).argmax(axis=1))
+
+
+def favour(scores: Floats, winners: NDArray[np.integer]) -> Floats:
+    """Lift the winner by a hair where ``argmax`` would break a tie another way."""
+    overruled = np.flatnonzero(scores.argmax(axis=1) != winners)
+    scores[overruled, winners[overruled]] += _NUDGE
+    return scores
+
+
+def shares(votes: Floats, winners: NDArray[np.integer]) -> Floats:
+    """Votes as shares of each row's total, agreeing with ``winners``."""
+    votes = favour(votes, winners)
+    return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+
+
+def count_votes(ballots: NDArray[np.integer], n_classes: int) -> Floats:
+    """From class codes, voters × rows, to votes, rows × classes."""
+    n_rows = ballots.shape[1]
+    cells = (ballots + np.arange(n_rows) * n_classes).ravel()
+    votes = np.bincount(cells, minlength=n_rows * n_classes)
+    return votes.reshape(n_rows, n_classes).astype(float)

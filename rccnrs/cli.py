@@ -1,0 +1,77 @@
+"""The ``rccnrs`` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
+    options = _parser().parse_args(arguments)
+    try:
+        options.command(options)
+    except (ValueError, OSError) as error:
+        print(f"rccnrs: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command to go on.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _reproduce(options: argparse.Namespace) -> None:
+    from .experiments import reproduce  # Slow to load, and --help does not need it.
+
+    path = options.output or Path(f"{options.study}.csv")
+    results = reproduce(
+        options.study,
+        path,
+        tables=options.tables,
+        fractions=options.fractions,
+        repeats=options.repeats,
+        folds=options.folds,
+        seed=options.seed,
+        n_jobs=options.jobs,
+        progress=not options.quiet,
+    )
+    means = results.pivot_table("accuracy", "classifier", "table", sort=False)
+    print(f"Mean accuracy in percent\n{(100 * means).round(2).to_string()}")
+    print(f"{len(results):,} results are in {path}")
+
+
+def _book(options: argparse.Namespace) -> None:
+    from ._course import advice_on_tools, write_book
+
+    write_book(options.directory, student=options.student)
+    print(f"Wrote the book to {options.directory}\n{advice_on_tools(options.directory)}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rccnrs", description="Rerun the book's studies, or write out the book."
+    )
+    parser.add_argument("--version", action="version", version=version("rccnrs"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    summary = "run a study into a CSV file, resuming where it stopped"
+    reproduce = commands.add_parser("reproduce", help=summary, description=summary)
+    reproduce.set_defaults(command=_reproduce)
+    add = reproduce.add_argument
+    add("--study", default="paper", help="paper (the default), imbalance or forest")
+    add("-o", "--output", type=Path, metavar="FILE", help="default: STUDY.csv")
+    add("--tables", nargs="+", metavar="NAME", help="only these of the study's tables")
+    add("--fractions", nargs="+", type=float, metavar="F", help="training fractions")
+    add("--repeats", type=int, metavar="N", help="splits at each fraction")
+    add("--folds", nargs="+", type=int, metavar="K", help="values of k")
+    add("--seed", type=int, default=0, help="chooses the splits; default: 0")
+    add("-j", "--jobs", type=int, default=-1, metavar="N", help="default: every core")
+    add("-q", "--quiet", action="store_true", help="show no progress bar")
+
+    summary = "write a ready-to-run copy of the book"
+    book = commands.add_parser("book", help=summary, description=summary)
+    book.set_defaults(command=_book)
+    book.add_argument("directory", type=Path, metavar="DIR", help="new or empty folder")
+    book.add_argument("--student", action="store_true", help="leave out the solutions")
+    return parser

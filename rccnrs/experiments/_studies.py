@@ -1,0 +1,173 @@
+"""The studies whose results the book stores, and how to run them again."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .. import datasets
+from ..classifiers import (
+    ERC1Classifier,
+    ERC2Classifier,
+    ERC3Classifier,
+    RCCNRSClassifier,
+)
+from ..classifiers._validation import check_choice, check_count
+from ._runner import Experiment, Line, Observation, Split, load_tables, plan_trials
+from ._store import run_into
+
+STRATEGIES = {"ERC1": ERC1Classifier, "ERC2": ERC2Classifier, "ERC3": ERC3Classifier}
+MINORITY_SHARES = [0.5, 0.3, 0.2, 0.1, 0.05]
+# The only two-class table of that name is Kr-vs-kp, row for row. Its own name gives
+# it its own splits.
+_SOURCES = {"chess": "kr-vs-kp"}
+
+
+def _voters(model: Any) -> list[Any]:
+    """The fitted models that a prediction consults."""
+    if isinstance(model, ERC3Classifier):
+        return [model.estimator_]
+    if isinstance(model, ERC2Classifier):
+        return model.committee_
+    return getattr(model, "estimators_", [model])
+
+
+def _count_voters(model: Any, *_: object) -> int:
+    return len(_voters(model))
+
+
+def _count_representatives(model: Any, *_: object) -> int:
+    return sum(len(getattr(v, "representative_indices_", ())) for v in _voters(model))
+
+
+def _balanced_accuracy(_: Any, truth: NDArray[Any], predicted: NDArray[Any]) -> float:
+    return float(pd.Series(truth == predicted).groupby(truth).mean().mean())
+
+
+def _skewed_split(trial: Line, y: NDArray[Any], random: np.random.RandomState) -> Split:
+    """Training rows with a set share of one class; the classes take turns."""
+    order = random.permutation(len(y))
+    scarce = y[order] == np.unique(y)[trial["repeat"] % 2]
+    n_train = round(trial["fraction"] * len(y))
+    n_scarce = max(1, round(trial["minority_share"] * n_train))
+    chosen = np.where(
+        scarce, scarce.cumsum() <= n_scarce, (~scarce).cumsum() <= n_train - n_scarce
+    )
+    return order[chosen], order[~chosen]
+
+
+def _paper_classifiers(folds: Sequence[int]) -> dict[str, Any]:
+    return {"RCCNRS": RCCNRSClassifier()} | {
+        f"{name} k={k}": strategy(n_folds=k)
+        for k in folds
+        for name, strategy in STRATEGIES.items()
+    }
+
+
+@dataclass(frozen=True)
+class _Study:
+    classifiers: Callable[[Sequence[int]], dict[str, Any]]
+    fractions: Mapping[str, Sequence[float]]
+    repeats: int
+    folds: Sequence[int]
+    observations: Mapping[str, Observation]
+    skewed: bool = False
+
+
+_PERCENTS = [percent / 100 for percent in range(1, 11)]
+STUDIES = {
+    "paper": _Study(
+        _paper_classifiers,
+        dict.fromkeys(["chess", "kr-vs-kp", "mushroom"], _PERCENTS)
+        | {"voting": [percent / 100 for percent in range(5, 51, 5)]},
+        repeats=100,
+        folds=range(2, 11),
+        observations={"voters": _count_voters, "representatives": _count_representatives},
+    ),
+    "imbalance": _Study(
+        _paper_classifiers,
+        {"kr-vs-kp": [0.05], "mushroom": [0.02], "voting": [0.25]},
+        repeats=100,
+        folds=[5],
+        observations={"balanced_accuracy": _balanced_accuracy},
+        skewed=True,
+    ),
+}
+
+
+def reproduce(
+    study: str = "paper",
+    path: str | PathLike[str] | None = None,
+    *,
+    tables: Sequence[str] | None = None,
+    fractions: Sequence[float] | None = None,
+    repeats: int | None = None,
+    folds: Sequence[int] | None = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Run one of the book's studies, or any part of it.
+
+    Parameters
+    ----------
+    study : {"paper", "imbalance", "forest"}
+        The ERC paper's protocol; the same classifiers on training sets with one
+        class made scarce; or the weighted model and the forest against baselines.
+    path : path, optional
+        A CSV file to fill as the run goes. If it holds part of a run with the same
+        settings, the run resumes; with other settings, it is refused.
+    tables, fractions, repeats, folds : optional
+        Replace the study's own. ``folds`` lists the values of k.
+    seed, n_jobs, progress
+        As in :func:`run`. The stored results have seed 0.
+
+    Returns
+    -------
+    DataFrame
+        The results, as from :func:`run`.
+
+    Examples
+    --------
+    >>> part = reproduce(tables=["voting"], repeats=1, folds=[5], progress=False)
+    >>> part["classifier"].unique().tolist()
+    ['RCCNRS', 'ERC1 k=5', 'ERC2 k=5', 'ERC3 k=5']
+    """
+    check_choice("study", study, STUDIES)
+    check_count("seed", seed, 0)
+    plan = STUDIES[study]
+    if folds is not None and not plan.folds:
+        raise ValueError(f"The {study} study has no folds to set.")
+    chosen_folds = sorted(set(plan.folds if folds is None else folds))
+    for k in chosen_folds:
+        check_count("Each of folds", k, 2)
+    chosen = {}
+    for name in plan.fractions if tables is None else tables:
+        check_choice("Each of tables", name, plan.fractions)
+        chosen[name] = list(plan.fractions[name] if fractions is None else fractions)
+    repeats = plan.repeats if repeats is None else repeats
+
+    loaded = load_tables({n: datasets.load(_SOURCES.get(n, n)) for n in chosen})
+    trials = plan_trials(loaded, chosen, repeats)
+    experiment = Experiment(
+        plan.classifiers(chosen_folds), loaded, trials, seed, plan.observations
+    )
+    if plan.skewed:
+        trials = [t | {"minority_share": s} for t in trials for s in MINORITY_SHARES]
+        experiment = replace(experiment, trials=trials, splitter=_skewed_split)
+    if path is None:
+        return experiment.results(n_jobs, progress)
+    settings = {
+        "study": study,
+        "fractions": chosen,
+        "repeats": repeats,
+        "folds": chosen_folds,
+        "seed": seed,
+    }
+    run_into(Path(path), experiment, settings, n_jobs, progress)
+    return pd.read_csv(path)

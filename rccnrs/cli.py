@@ -45,7 +45,9 @@ def _book(options: argparse.Namespace) -> None:
     from ._course import advice_on_tools, write_book
 
     write_book(options.directory, student=options.student)
-    print(f"Wrote the book to {options.directory}\n{advice_on_tools(options.directory)}")
+    print(
+        f"Wrote the book to {options.directory}\n{advice_on_tools(options.directory)}"
+    )
 
 
 def _parser() -> argparse.ArgumentParser:

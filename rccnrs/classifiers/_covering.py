@@ -41,7 +41,14 @@ def cover(
 
     def find_neighbourhoods(part: slice) -> None:
         _kernels.find_neighbourhoods(
-            measure, rows, labels, class_starts, part.start, part.stop, thresholds, sizes
+            measure,
+            rows,
+            labels,
+            class_starts,
+            part.start,
+            part.stop,
+            thresholds,
+            sizes,
         )
 
     parts = row_slices(len(labels), len(labels) * work)

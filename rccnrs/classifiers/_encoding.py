@@ -4,19 +4,19 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ._kernels import Floats, Ints, Rows, pack
-from ._validation import Table
 
 UNSEEN = -1
 # Whole numbers with up to this many values (months, grades, codes) stay nominal.
 MAX_NOMINAL_INTEGERS = 12
 
+Table: TypeAlias = "pd.DataFrame | NDArray[Any] | EncodedTable"
 BinColumns = Literal["auto"] | Sequence[str | int]
 
 
@@ -65,7 +65,7 @@ def _split_column(column: Any) -> _Cells:
     return _Cells(places, np.asarray(distinct, None if numeric else object))
 
 
-def _split_table(X: Table) -> Iterable[_Cells]:
+def _split_table(X: Any) -> Iterable[_Cells]:
     if isinstance(X, pd.DataFrame):
         return (_split_column(column.array) for _, column in X.items())
     return (_split_column(column) for column in X.T)
@@ -141,14 +141,14 @@ class Encoder:
     names: list[Hashable]
     vocabularies: list[_Vocabulary]
     n_values: list[int]
+    named: bool
 
     @classmethod
-    def learn(
-        cls, X: Table, bin_columns: BinColumns, n_bins: int
-    ) -> tuple["Encoder", Rows]:
+    def learn(cls, X: Table, bin_columns: BinColumns, n_bins: int) -> "EncodedTable":
         """Learn the vocabularies of ``X``, and encode it in the same pass."""
-        is_frame = isinstance(X, pd.DataFrame)
-        names = list(X.columns) if is_frame else [f"x{a}" for a in range(X.shape[1])]
+        if isinstance(X, EncodedTable):
+            return X
+        names = list(getattr(X, "columns", (f"x{a}" for a in range(X.shape[1]))))
         chosen = None if isinstance(bin_columns, str) else _find(bin_columns, names)
         vocabularies, codes = [], np.empty(X.shape[::-1], np.int32)
         for a, cells in enumerate(_split_table(X)):
@@ -162,9 +162,12 @@ class Encoder:
             vocabularies.append(vocabulary)
             codes[a] = vocabulary.encode(cells)
         n_values = [len(vocabulary.values()) for vocabulary in vocabularies]
-        return cls(names, vocabularies, n_values), pack(codes)
+        named = hasattr(X, "columns") and all(isinstance(name, str) for name in names)
+        return EncodedTable(cls(names, vocabularies, n_values, named), pack(codes))
 
     def encode(self, X: Table) -> Rows:
+        if isinstance(X, EncodedTable):
+            return X.rows
         codes = np.empty(X.shape[::-1], np.int32)
         for a, cells in enumerate(_split_table(X)):
             codes[a] = self.vocabularies[a].encode(cells)
@@ -176,6 +179,30 @@ class Encoder:
             for vocabulary, codes in zip(self.vocabularies, rows.codes, strict=True)
         ]
         return pd.DataFrame(dict(enumerate(columns))).set_axis(self.names, axis=1)
+
+
+@dataclass(frozen=True)
+class EncodedTable:
+    """Stands in for a table, so that the many models fitted on it encode it once.
+
+    A model fitted on one must be given only raw tables, or parts of the same one.
+    """
+
+    encoder: Encoder
+    rows: Rows
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.rows.codes.shape[::-1]
+
+    def take(self, positions: NDArray[np.integer]) -> "EncodedTable":
+        return EncodedTable(self.encoder, take(self.rows, positions))
+
+    def introduce_to(self, estimator: Any) -> None:
+        """Record the columns on ``estimator``, as scikit-learn's validation would."""
+        estimator.n_features_in_ = self.shape[1]
+        if self.encoder.named:
+            estimator.feature_names_in_ = np.array(self.encoder.names, dtype=object)
 
 
 def _find(columns: Sequence[str | int], names: list[Hashable]) -> set[int]:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._folds import FoldEnsemble
 from ._kernels import Floats
+from ._training import take_rows
 from ._validation import check_labels
 from ._voting import best_class, count_votes, shares
 
@@ -82,7 +83,7 @@ class ERC2Classifier(FoldEnsemble):
 
         if X_val is None:
             members = [
-                accuracy(member, trainer.take(table, fold), self.classes_[labels[fold]])
+                accuracy(member, take_rows(table, fold), self.classes_[labels[fold]])
                 for member, fold in zip(self.estimators_, self.folds_, strict=True)
             ]
             full = mean(members)

@@ -7,15 +7,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from ._covering import Positions
 from ._folds import FoldEnsemble
-from ._validation import Table
+from ._training import stack_rows, take_rows
 
 
 def _base_has(method: str) -> Callable[[Any], bool]:
@@ -84,7 +82,9 @@ class ERC3Classifier(FoldEnsemble):
         if not 0 < self.adopt_share <= 1:
             raise ValueError(f"adopt_share must be in (0, 1], not {self.adopt_share}.")
         if self.adopt_share < 1 and not hasattr(self._base(), "predict_proba"):
-            raise ValueError("adopt_share below 1 needs an estimator with predict_proba.")
+            raise ValueError(
+                "adopt_share below 1 needs an estimator with predict_proba."
+            )
         X = self._check_table(X, reset=True)
         _, labels = self._fit_members(X, y)
         if X_unlabeled is None:
@@ -97,7 +97,7 @@ class ERC3Classifier(FoldEnsemble):
         else:
             X_unlabeled = self._check_table(X_unlabeled)
             adopted, adopted_labels = self._adopt(self._trainer.prepare(X_unlabeled))
-            X = _stack(X, _safe_indexing(X_unlabeled, adopted)) if len(adopted) else X
+            X = stack_rows(X, take_rows(X_unlabeled, adopted)) if len(adopted) else X
         self.adopted_indices_ = adopted
         self.adopted_labels_ = self.classes_[adopted_labels]
         # A fresh fit, since the adopted rows may bring values not seen before.
@@ -128,19 +128,10 @@ class ERC3Classifier(FoldEnsemble):
         adopted = np.flatnonzero((ballots == ballots[0]).all(axis=0))
         if self.adopt_share < 1:
             confidence = sum(
-                self._trainer.confidence(member, table) for member in self.estimators_
+                member.predict_proba(table).max(axis=1) for member in self.estimators_
             )
             # Class by class, or the easiest class would take every place.
             by_class = pd.Series(confidence).iloc[adopted].groupby(ballots[0, adopted])
             places = np.ceil(by_class.transform("size") * self.adopt_share)
             adopted = adopted[by_class.rank(method="first", ascending=False) <= places]
         return adopted, ballots[0, adopted]
-
-
-def _stack(top: Table, bottom: Table) -> Table:
-    if sparse.issparse(top) or sparse.issparse(bottom):
-        return sparse.vstack([top, bottom], format="csr")
-    if isinstance(top, pd.DataFrame):
-        bottom = pd.DataFrame(bottom).set_axis(top.columns, axis=1)
-        return pd.concat([top, bottom], ignore_index=True)
-    return np.concatenate([top, bottom])

@@ -12,10 +12,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from ._compile import in_threads
 from ._covering import Positions
+from ._encoding import Table
 from ._kernels import Ints
 from ._rccnrs import RCCNRSClassifier
-from ._training import seeded, trainer_for
-from ._validation import Table, check_count, check_labels, check_table
+from ._training import seeded, take_rows, trainer_for
+from ._validation import check_count, check_labels, check_table, number_classes
 from ._voting import rank_classes
 
 
@@ -54,8 +55,7 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fit_members(self, X: Table, y: ArrayLike) -> tuple[Any, Ints]:
         """Fit ``estimators_``; return the prepared table and its class codes."""
-        classes, labels = np.unique(check_labels(X, y), return_inverse=True)
-        labels = labels.astype(np.int32)
+        classes, labels = number_classes(check_labels(X, y))
         check_count("n_folds", self.n_folds, 2)
         if self.n_folds > len(labels):
             raise ValueError(
@@ -69,7 +69,7 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = trainer.learn_table(X)
 
         def fit_member(split: tuple[Positions, Positions]) -> Any:
-            return trainer.fit(trainer.take(table, split[0]), labels[split[0]])
+            return trainer.fit(take_rows(table, split[0]), labels[split[0]])
 
         self.estimators_ = in_threads(fit_member, splits, self.n_jobs)
         self.folds_ = [held_out for _, held_out in splits]

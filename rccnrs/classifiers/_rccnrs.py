@@ -14,10 +14,16 @@ from sklearn.utils.validation import check_is_fitted
 from . import _kernels
 from ._compile import in_threads, row_slices
 from ._covering import cover, majority_labels, seat
-from ._encoding import BinColumns, Encoder, take
+from ._encoding import BinColumns, EncodedTable, Encoder, Table, take
 from ._kernels import Floats, Ints, Rows
 from ._similarity import SIMILARITIES, build_measure, work_per_pair
-from ._validation import Table, check_choice, check_count, check_labels, check_table
+from ._validation import (
+    check_choice,
+    check_count,
+    check_labels,
+    check_table,
+    number_classes,
+)
 from ._voting import favour, rank_classes
 from ._weights import Weights, check_weights, learn_weights, to_levels
 
@@ -110,9 +116,8 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Elect representatives from the rows of ``X``, whose classes are ``y``."""
         X = check_table(self, X, reset=True)
         y = check_labels(X, y)
-        encoder, rows = self._learn_encoding(X)
-        classes, labels = np.unique(y, return_inverse=True)
-        self._fit_rows(encoder, rows, classes, labels.astype(np.int32))
+        classes, labels = number_classes(y)
+        self._fit_encoded(self._learn_encoding(X), classes, labels)
         warn_of_unrepresented_classes([self])
         return self
 
@@ -133,7 +138,8 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """A softmax of each class's nearness. It ranks rows but is not calibrated."""
-        return self._probabilities(self._encode(X))
+        closeness = self._closeness(self._encode(X))
+        return np.asarray(softmax(_SHARPNESS * closeness, axis=1))
 
     def explain(self, X: Any) -> pd.DataFrame:
         """The effective representatives of each row of ``X``, one to a line.
@@ -195,7 +201,7 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     # Committees encode their table once, and call the methods below on its rows.
 
-    def _learn_encoding(self, X: Table) -> tuple[Encoder, Rows]:
+    def _learn_encoding(self, X: Table) -> EncodedTable:
         check_choice("similarity", self.similarity, SIMILARITIES)
         check_choice("conflicts", self.conflicts, ["exclude", "majority"])
         check_count("n_bins", self.n_bins, 2)
@@ -203,17 +209,18 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 f'bin_columns must be "auto" or a list, such as [{self.bin_columns!r}].'
             )
-        if len(X) > MAX_ROWS or X.shape[1] > MAX_COLUMNS:
+        if X.shape[0] > MAX_ROWS or X.shape[1] > MAX_COLUMNS:
             raise ValueError(
-                f"X has {len(X):,} rows and {X.shape[1]:,} columns, but the limits are "
-                f"{MAX_ROWS:,} and {MAX_COLUMNS:,}: fitting compares every pair of "
-                "rows. Fit on a random sample; predict takes any number of rows."
+                f"X has {X.shape[0]:,} rows and {X.shape[1]:,} columns, but the "
+                f"limits are {MAX_ROWS:,} and {MAX_COLUMNS:,}: fitting compares every "
+                "pair of rows. Fit on a sample; predict takes any number of rows."
             )
         return Encoder.learn(X, self.bin_columns, self.n_bins)
 
-    def _fit_rows(
-        self, encoder: Encoder, rows: Rows, classes: NDArray[Any], labels: Ints
+    def _fit_encoded(
+        self, table: EncodedTable, classes: NDArray[Any], labels: Ints
     ) -> Self:
+        encoder, rows = table.encoder, table.rows
         preference = rank_classes(labels, len(classes))
         weights = self._choose_weights(encoder.names, rows, labels)
         if self.conflicts == "majority":
@@ -269,9 +276,6 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         closeness = np.sign(distances) * (1 / (1 + np.abs(distances)) - 1)
         # Rounding keeps float noise from splitting what the softmax would merge.
         return favour(closeness.round(12), winners)
-
-    def _probabilities(self, queries: Rows) -> Floats:
-        return np.asarray(softmax(_SHARPNESS * self._closeness(queries), axis=1))
 
     def _effective(self, queries: Rows) -> Ints:
         """Rows of (query, seat of an effective representative, their similarity)."""

@@ -1,19 +1,21 @@
 """Fitting many members on parts of one table, and asking them about another."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.utils import _safe_indexing
 
 from ._covering import Positions
-from ._encoding import take
-from ._kernels import Floats, Rows
+from ._encoding import EncodedTable, Table
+from ._kernels import Ints, Rows
 from ._rccnrs import RCCNRSClassifier, warn_of_unrepresented_classes
-from ._validation import Table
 
 
 class Trainer:
@@ -30,10 +32,7 @@ class Trainer:
         """Any later table, in that form."""
         return X
 
-    def take(self, table: Any, positions: Positions) -> Any:
-        return _safe_indexing(table, positions)
-
-    def fit(self, table: Any, labels: NDArray[np.int32]) -> Any:
+    def fit(self, table: Any, labels: Ints) -> Any:
         # Many classifiers refuse a single class, which a small fold may leave them.
         single_class = labels.min() == labels.max()
         member = DummyClassifier() if single_class else clone(self.template)
@@ -42,10 +41,6 @@ class Trainer:
     def predict(self, member: Any, table: Any) -> NDArray[np.integer]:
         return np.asarray(np.searchsorted(self.classes, member.predict(table)))
 
-    def confidence(self, member: Any, table: Any) -> Floats:
-        """The probability that ``member`` gives to its own prediction."""
-        return np.asarray(member.predict_proba(table).max(axis=1))
-
     def review(self, members: Sequence[Any]) -> None:
         """Warn of anything that the members, fitted quietly, have in common."""
 
@@ -53,32 +48,21 @@ class Trainer:
 class RCCNRSTrainer(Trainer):
     """Encodes each table once for all members, which share the encoder."""
 
-    def learn_table(self, X: Table) -> Rows:
-        self.encoder, rows = self.template._learn_encoding(X)
-        self._seen = {"n_features_in_": X.shape[1]}
-        names = np.array(self.encoder.names, dtype=object)
-        if hasattr(X, "columns") and all(isinstance(name, str) for name in names):
-            self._seen["feature_names_in_"] = names
-        return rows
+    def learn_table(self, X: Table) -> EncodedTable:
+        table: EncodedTable = self.template._learn_encoding(X)
+        self.encoder = table.encoder
+        return table
 
-    def prepare(self, X: Table) -> Rows:
-        return self.encoder.encode(X)
+    def prepare(self, X: Table) -> EncodedTable:
+        return EncodedTable(self.encoder, self.encoder.encode(X))
 
-    def take(self, table: Rows, positions: Positions) -> Rows:
-        return take(table, positions)
+    def fit(self, table: EncodedTable, labels: Ints) -> RCCNRSClassifier:
+        member: RCCNRSClassifier = copy(self.template)  # clone costs as much as fit.
+        table.introduce_to(member)
+        return member._fit_encoded(table, self.classes, labels)
 
-    def fit(
-        self, table: Rows, labels: NDArray[np.int32], **overrides: Any
-    ) -> RCCNRSClassifier:
-        member: RCCNRSClassifier = clone(self.template)
-        vars(member).update(self._seen, **overrides)
-        return member._fit_rows(self.encoder, table, self.classes, labels)
-
-    def predict(self, member: RCCNRSClassifier, table: Rows) -> NDArray[np.integer]:
-        return member._decide(table)[0]
-
-    def confidence(self, member: RCCNRSClassifier, table: Rows) -> Floats:
-        return np.asarray(member._probabilities(table).max(axis=1))
+    def predict(self, member: RCCNRSClassifier, table: EncodedTable) -> Ints:
+        return member._decide(table.rows)[0]
 
     def review(self, members: Sequence[RCCNRSClassifier]) -> None:
         warn_of_unrepresented_classes(members)
@@ -99,3 +83,21 @@ def seeded(estimator: Any, random: np.random.RandomState) -> Any:
     ]
     seeds = {name: random.randint(2**31 - 1) for name in unseeded}
     return clone(estimator).set_params(**seeds)
+
+
+def take_rows(table: Table, positions: Positions) -> Table:
+    if isinstance(table, EncodedTable):
+        return table.take(positions)
+    return _safe_indexing(table, positions)
+
+
+def stack_rows(top: Table, bottom: Any) -> Table:
+    if isinstance(top, EncodedTable):
+        forms = map(np.concatenate, zip(top.rows, bottom.rows, strict=True), (-1, -1))
+        return EncodedTable(top.encoder, Rows(*forms))
+    if sparse.issparse(top) or sparse.issparse(bottom):
+        return sparse.vstack([top, bottom], format="csr")
+    if isinstance(top, pd.DataFrame):
+        bottom = pd.DataFrame(bottom).set_axis(top.columns, axis=1)
+        return pd.concat([top, bottom], ignore_index=True)
+    return np.concatenate([top, bottom])

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.validation import validate_data
 
-Table: TypeAlias = pd.DataFrame | NDArray[Any]
+from ._encoding import EncodedTable, Table
 
 
 def check_table(estimator: Any, X: Any, *, reset: bool, sparse: bool = False) -> Table:
     """``X`` as a DataFrame or 2-D array, with every value left as it came."""
+    if isinstance(X, EncodedTable):
+        X.introduce_to(estimator)
+        return X
     # NumPy alone would turn the row [1, "a"] into text.
     table = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
     if not isinstance(X, pd.DataFrame):
@@ -75,6 +78,12 @@ def check_labels(X: Table, y: Any, name: str = "y") -> NDArray[Any]:
             "classes. Cut it into some, for instance with pandas.qcut."
         )
     return np.asarray(labels)
+
+
+def number_classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int32]]:
+    """The sorted classes, and each label's place among them."""
+    labels, classes = pd.factorize(y, sort=True)
+    return classes.astype(y.dtype), labels.astype(np.int32)
 
 
 def _check_row_order(X: Table, y: Any, name: str) -> None:

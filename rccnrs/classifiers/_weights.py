@@ -78,7 +78,9 @@ def learn_weights(codes: Ints, labels: Ints) -> Floats:
     )
     return np.asarray(result.x)
 
-CENTRE=1.0
+
+CENTRE = 1.0
+
 
 @kernel
 def leave_one_out_loss(

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
-from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 from tqdm.auto import tqdm
 
 from .. import datasets
-from ..classifiers._training import seeded
+from ..classifiers._sharing import encode_for_sharing, takes_shared_encoding
+from ..classifiers._training import seeded, take_rows
 from ..classifiers._validation import check_count, check_labels
 
 Line = dict[str, Any]
@@ -36,7 +36,9 @@ def random_split(trial: Line, y: NDArray[Any], random: np.random.RandomState) ->
 def random_for(trial: Line, seed: int) -> np.random.RandomState:
     """A generator that depends on this trial alone, so any part can be rerun."""
     # RandomState, because NumPy promises never to change its streams.
-    return np.random.RandomState([seed, *(crc32(str(v).encode()) for v in trial.values())])
+    return np.random.RandomState(
+        [seed, *(crc32(str(v).encode()) for v in trial.values())]
+    )
 
 
 @dataclass(frozen=True)
@@ -63,18 +65,24 @@ class Experiment:
     ) -> Iterator[list[Line]]:
         """The lines of each trial after the first ``done``, in order."""
         shared = self.classifiers, self.observations, self.splitter, self.seed
+        tables = {name: (self._forms(X), y) for name, (X, y) in self.tables.items()}
         batches = Parallel(n_jobs=n_jobs, return_as="generator")(
-            delayed(_score)(trial, *self.tables[trial["table"]], *shared)
+            delayed(_score)(trial, *tables[trial["table"]], *shared)
             for trial in self.trials[done:]
         )
         if progress:
             batches = tqdm(batches, total=len(self.trials), initial=done, unit="split")
         return iter(batches)
 
+    def _forms(self, X: Any) -> dict[bool, Any]:
+        """The table as it is, and encoded, each only if some classifier takes it so."""
+        wanted = set(map(takes_shared_encoding, self.classifiers.values()))
+        return {shared: encode_for_sharing(X) if shared else X for shared in wanted}
+
 
 def _score(
     trial: Line,
-    X: Any,
+    forms: Mapping[bool, Any],
     y: NDArray[Any],
     classifiers: Mapping[str, Any],
     observations: Mapping[str, Observation],
@@ -82,10 +90,11 @@ def _score(
     seed: int,
 ) -> list[Line]:
     train, test = splitter(trial, y, random_for(trial, seed))
-    X_train, X_test = _safe_indexing(X, train), _safe_indexing(X, test)
+    parts = {key: (take_rows(X, train), take_rows(X, test)) for key, X in forms.items()}
     lines = []
     for name, classifier in classifiers.items():
         model = seeded(classifier, random_for(trial | {"for": "model"}, seed))
+        X_train, X_test = parts[takes_shared_encoding(model)]
         transductive = has_fit_parameter(model, "X_unlabeled")
         model.fit(X_train, y[train], **{"X_unlabeled": X_test} if transductive else {})
         truth, predicted = y[test], model.predict(X_test)

@@ -87,7 +87,10 @@ STUDIES = {
         | {"voting": [percent / 100 for percent in range(5, 51, 5)]},
         repeats=100,
         folds=range(2, 11),
-        observations={"voters": _count_voters, "representatives": _count_representatives},
+        observations={
+            "voters": _count_voters,
+            "representatives": _count_representatives,
+        },
     ),
     "imbalance": _Study(
         _paper_classifiers,

@@ -3,4 +3,13 @@
 from ._erc1 import ERC1Classifier
 from ._erc2 import ERC2Classifier
 from ._erc3 import ERC3Classifier
+from ._forest import RepresentativeForestClassifier
 from ._rccnrs import RCCNRSClassifier
+
+__all__ = [
+    "ERC1Classifier",
+    "ERC2Classifier",
+    "ERC3Classifier",
+    "RCCNRSClassifier",
+    "RepresentativeForestClassifier",
+]

@@ -1,6 +1,6 @@
 """Compiling kernels, and running them in threads a slice of rows at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, cast
 
 import numba
@@ -36,16 +36,22 @@ def row_slices(n_rows: int, work_per_row: int) -> list[slice]:
     return [slice(at, min(at + step, n_rows)) for at in range(0, n_rows, step)]
 
 
+def stream_from_threads(
+    function: Callable[[Task], Result], tasks: Sequence[Task], n_jobs: int | None
+) -> Iterator[Result]:
+    """Apply ``function`` to each task, and yield the results in order."""
+    if len(tasks) == 1 or n_jobs in (None, 1):
+        return map(function, tasks)
+    pool = Parallel(n_jobs=n_jobs, require="sharedmem", return_as="generator")
+    return cast(Iterator[Result], pool(delayed(function)(task) for task in tasks))
+
+
 def in_threads(
     function: Callable[[Task], Result],
     tasks: Sequence[Task],
     n_jobs: int | None,
-    progress: str | None = None,
+    progress: str = "",
 ) -> list[Result]:
-    """Apply ``function`` to each task, under a bar labelled ``progress`` if given."""
-    if len(tasks) == 1 or n_jobs in (None, 1):
-        results = map(function, tasks)
-    else:
-        pool = Parallel(n_jobs=n_jobs, require="sharedmem", return_as="generator")
-        results = pool(delayed(function)(task) for task in tasks)
+    """All the results at once, under a bar labelled ``progress`` if that is given."""
+    results = stream_from_threads(function, tasks, n_jobs)
     return list(tqdm(results, progress, len(tasks)) if progress else results)

@@ -1,8 +1,8 @@
 """Turning a table of any values into small whole numbers, once."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import compress, pairwise
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
@@ -131,7 +131,7 @@ def _quantile_edges(numbers: Floats, counts: NDArray[np.intp], n_bins: int) -> F
     below_top = numbers[numbers < numbers.max()]
     if len(below_top) == 0:
         return below_top
-    return np.unique(np.minimum(edges, below_top.max()))
+    return np.asarray(np.unique(np.minimum(edges, below_top.max())))
 
 
 @dataclass(frozen=True)
@@ -142,6 +142,8 @@ class Encoder:
     vocabularies: list[_Vocabulary]
     n_values: list[int]
     named: bool
+    merged: dict[int, Ints] = field(default_factory=dict)
+    """By attribute, a new code for each old one, where some values count as one."""
 
     @classmethod
     def learn(cls, X: Table, bin_columns: BinColumns, n_bins: int) -> "EncodedTable":
@@ -167,18 +169,36 @@ class Encoder:
 
     def encode(self, X: Table) -> Rows:
         if isinstance(X, EncodedTable):
-            return X.rows
+            return self._merge(X.rows)
         codes = np.empty(X.shape[::-1], np.int32)
         for a, cells in enumerate(_split_table(X)):
             codes[a] = self.vocabularies[a].encode(cells)
-        return pack(codes)
+        return self._merge(pack(codes))
 
     def decode(self, rows: Rows) -> pd.DataFrame:
         columns = [
-            pd.Series(vocabulary.values(), dtype=object).array.take(codes)
-            for vocabulary, codes in zip(self.vocabularies, rows.codes, strict=True)
+            pd.Series(self._values(a), dtype=object).array.take(codes)
+            for a, codes in enumerate(rows.codes)
         ]
         return pd.DataFrame(dict(enumerate(columns))).set_axis(self.names, axis=1)
+
+    def name_differences(self, unequal: NDArray[np.bool_]) -> list[tuple[Any, ...]]:
+        """For each column of ``unequal``, the names of the attributes that it marks."""
+        return [tuple(compress(self.names, marks)) for marks in unequal.T.tolist()]
+
+    def _merge(self, rows: Rows) -> Rows:
+        if not self.merged:
+            return rows
+        codes = rows.codes.copy()
+        for a, groups in self.merged.items():
+            codes[a] = np.append(groups, UNSEEN).take(codes[a])
+        return pack(codes)
+
+    def _values(self, a: int) -> list[Hashable]:
+        values = self.vocabularies[a].values()
+        if (groups := self.merged.get(a)) is None:
+            return values
+        return [" | ".join(map(str, compress(values, groups == g))) for g in (0, 1)]
 
 
 @dataclass(frozen=True)
@@ -197,6 +217,11 @@ class EncodedTable:
 
     def take(self, positions: NDArray[np.integer]) -> "EncodedTable":
         return EncodedTable(self.encoder, take(self.rows, positions))
+
+    def merge(self, merged: dict[int, Ints]) -> "EncodedTable":
+        """The same rows, with the values of some attributes put into two groups."""
+        encoder = replace(self.encoder, merged=merged)
+        return EncodedTable(encoder, encoder.encode(self))
 
     def introduce_to(self, estimator: Any) -> None:
         """Record the columns on ``estimator``, as scikit-learn's validation would."""

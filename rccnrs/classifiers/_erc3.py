@@ -93,7 +93,8 @@ class ERC3Classifier(FoldEnsemble):
                 "estimator. Pass the rows to be classified as X_unlabeled.",
                 stacklevel=2,
             )
-            adopted = adopted_labels = np.zeros(0, np.intp)
+            adopted = np.zeros(0, np.intp)
+            adopted_labels: NDArray[np.integer] = adopted
         else:
             X_unlabeled = self._check_table(X_unlabeled)
             adopted, adopted_labels = self._adopt(self._trainer.prepare(X_unlabeled))

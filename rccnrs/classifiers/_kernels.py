@@ -112,7 +112,7 @@ def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) ->
             for j in range(n):
                 if column[j] == code:
                     out[j] += alike
-                elif column[j] >= 0 and bands[column[j]] >= 0:
+                else:
                     out[j] += unlike[bands[column[j]]]
 
 

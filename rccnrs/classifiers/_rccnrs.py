@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from . import _kernels
 from ._compile import in_threads, row_slices
 from ._covering import cover, majority_labels, seat
-from ._encoding import BinColumns, EncodedTable, Encoder, Table, take
+from ._encoding import UNSEEN, BinColumns, EncodedTable, Encoder, Table, take
 from ._kernels import Floats, Ints, Rows
 from ._similarity import SIMILARITIES, build_measure, work_per_pair
 from ._validation import (
@@ -157,16 +157,14 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         queries = self._encode(X)
         winners, _ = self._decide(queries)
         lines = self._describe(queries, *self._effective(queries).T)
-        everyone = pd.DataFrame(
-            {"row": np.arange(len(winners)), "prediction": self.classes_[winners]}
-        )
-        counts = {"representative": "Int64", "neighbourhood": "Int64"}
-        explanation = everyone.merge(lines.astype(counts), on="row", how="left")
+        explanation = list_under_predictions(self.classes_[winners], lines)
         return explanation.fillna({"similarity": 0.0, "distance": np.inf})
 
     def pairwise_similarity(self, X: Any, Y: Any) -> Floats:
-        """The fitted similarity of every row of ``X`` to every row of ``Y``."""
+        """The fitted similarity of each row of ``X`` to each training row in ``Y``."""
         queries, others = self._encode(X), self._encode(Y)
+        if (others.codes == UNSEEN).any():
+            raise ValueError("Y holds values unseen in training. Pass such rows as X.")
         matrix = np.zeros((queries.codes.shape[1], others.codes.shape[1]), np.int32)
         for i, out in enumerate(matrix):
             _kernels.compare(self._measure, queries, i, others, out)
@@ -185,7 +183,8 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "neighbourhood": self.row_sizes_[elected],
         }
         values = self._encoder.decode(take(self._electorate.rows, seats))
-        table = values.join(pd.DataFrame(facts), lsuffix="_attribute")
+        values = values.rename(columns={name: f"{name}_attribute" for name in facts})
+        table = values.assign(**facts)
         return table.set_axis(pd.Index(elected, name="row"))
 
     @property
@@ -195,9 +194,7 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return pd.Series(self._weights, self._encoder.names, name="weight")
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = tags.input_tags.allow_nan = True
-        return tags
+        return with_nominal_input(super().__sklearn_tags__())
 
     # Committees encode their table once, and call the methods below on its rows.
 
@@ -292,7 +289,7 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> pd.DataFrame:
         electorate = self._electorate
         unequal = queries.codes[:, rows] != electorate.rows.codes[:, seats]
-        names = pd.Series(self._encoder.names, dtype=object).to_numpy()
+        unequal[self._weights == 0] = False
         thresholds = electorate.thresholds[seats].astype(float)
         gaps = (thresholds - similarities) / (thresholds * similarities)
         return pd.DataFrame(
@@ -304,9 +301,19 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "threshold": thresholds / self._scale,
                 "distance": gaps * self._scale,
                 "neighbourhood": electorate.sizes[seats],
-                "differs": [tuple(names[u]) for u in unequal.T & (self._weights > 0)],
+                "differs": self._encoder.name_differences(unequal),
             }
         )
+
+
+def list_under_predictions(
+    predicted: NDArray[Any], lines: pd.DataFrame
+) -> pd.DataFrame:
+    """Join ``lines`` to each row's prediction, keeping the rows that have none."""
+    rows = pd.DataFrame({"row": np.arange(len(predicted)), "prediction": predicted})
+    counts = ["representative", "neighbourhood", "members"]
+    whole = dict.fromkeys(lines.columns.intersection(counts), "Int64")
+    return rows.merge(lines.astype(whole), on="row", how="left")
 
 
 def warn_of_unrepresented_classes(models: Sequence[RCCNRSClassifier]) -> None:
@@ -319,3 +326,9 @@ def warn_of_unrepresented_classes(models: Sequence[RCCNRSClassifier]) -> None:
             f"rows cannot be told from rows of other classes.{remedy}",
             stacklevel=3,
         )
+
+
+def with_nominal_input(tags: Any) -> Any:
+    """Declare to scikit-learn that text and missing values are welcome."""
+    tags.input_tags.string = tags.input_tags.allow_nan = True
+    return tags

@@ -47,7 +47,7 @@ def build_measure(
     is_packed = is_overlap & (np.asarray(n_values) <= MAX_PACKED_VALUES)
     looked_up, first_value, first_mismatch = [], 0, 0
     matches, bands, mismatches = [np.zeros(0)], [np.zeros(0)], [np.zeros(0)]
-    for attribute in np.flatnonzero(~is_packed & (weights > 0)):
+    for attribute in np.flatnonzero(~is_packed & (weights > 0)).tolist():
         counts = np.bincount(rows.codes[attribute], minlength=n_values[attribute])
         match, band, mismatch = _tabulate(SIMILARITIES[similarity], counts)
         looked_up.append((attribute, first_value, first_mismatch, len(mismatch)))

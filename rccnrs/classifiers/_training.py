@@ -14,7 +14,7 @@ from sklearn.utils import _safe_indexing
 
 from ._covering import Positions
 from ._encoding import EncodedTable, Table
-from ._kernels import Ints, Rows
+from ._kernels import Ints, pack
 from ._rccnrs import RCCNRSClassifier, warn_of_unrepresented_classes
 
 
@@ -56,13 +56,17 @@ class RCCNRSTrainer(Trainer):
     def prepare(self, X: Table) -> EncodedTable:
         return EncodedTable(self.encoder, self.encoder.encode(X))
 
-    def fit(self, table: EncodedTable, labels: Ints) -> RCCNRSClassifier:
+    def fit(
+        self, table: EncodedTable, labels: Ints, **changes: Any
+    ) -> RCCNRSClassifier:
         member: RCCNRSClassifier = copy(self.template)  # clone costs as much as fit.
+        for name, value in changes.items():
+            setattr(member, name, value)
         table.introduce_to(member)
         return member._fit_encoded(table, self.classes, labels)
 
     def predict(self, member: RCCNRSClassifier, table: EncodedTable) -> Ints:
-        return member._decide(table.rows)[0]
+        return member._decide(member._encoder.encode(table))[0]
 
     def review(self, members: Sequence[RCCNRSClassifier]) -> None:
         warn_of_unrepresented_classes(members)
@@ -93,8 +97,8 @@ def take_rows(table: Table, positions: Positions) -> Table:
 
 def stack_rows(top: Table, bottom: Any) -> Table:
     if isinstance(top, EncodedTable):
-        forms = map(np.concatenate, zip(top.rows, bottom.rows, strict=True), (-1, -1))
-        return EncodedTable(top.encoder, Rows(*forms))
+        codes = np.concatenate([top.rows.codes, bottom.rows.codes], axis=1)
+        return EncodedTable(top.encoder, pack(codes))
     if sparse.issparse(top) or sparse.issparse(bottom):
         return sparse.vstack([top, bottom], format="csr")
     if isinstance(top, pd.DataFrame):

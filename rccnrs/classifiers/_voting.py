@@ -1,7 +1,9 @@
-"""Breaking ties between classes, the same way in every classifier."""
+"""Counting votes and breaking ties, the same way in every classifier."""
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 from ._kernels import Floats, Ints
 
@@ -42,3 +44,24 @@ def count_votes(ballots: NDArray[np.integer], n_classes: int) -> Floats:
     cells = (ballots + np.arange(n_rows) * n_classes).ravel()
     votes = np.bincount(cells, minlength=n_rows * n_classes)
     return votes.reshape(n_rows, n_classes).astype(float)
+
+
+def fit_class_factors(votes: Floats, labels: Ints) -> Floats:
+    """Factors near 1 under which a softmax of the vote shares best fits the labels."""
+    judged = votes.sum(axis=1) > 0
+    shares = votes[judged] / votes[judged].sum(axis=1, keepdims=True)
+    truth = labels[judged, None] == np.arange(votes.shape[1])
+    # The logs of the softmax's sharpness, then of the factors, with normal priors.
+    centre = np.r_[1.5, np.zeros(votes.shape[1])]
+    precision = np.r_[1.0, np.full(votes.shape[1], 4.0)]
+
+    def objective(logs: Floats) -> tuple[float, Floats]:
+        scores = shares * np.exp(logs[0] + logs[1:])
+        log_chances, gaps = log_softmax(scores, axis=1), logs - centre
+        slopes = ((np.exp(log_chances) - truth) * scores).sum(axis=0)
+        loss = precision @ gaps**2 / 2 - log_chances[truth].sum()
+        return loss, np.r_[slopes.sum(), slopes] + precision * gaps
+
+    return np.asarray(
+        np.exp(minimize(objective, centre, jac=True, method="L-BFGS-B").x[1:])
+    )

@@ -19,7 +19,8 @@ LEARNED_LEVELS = 15
 # Learning compares every pair in a sample, so these bound its time and memory.
 MAX_LEARNING_ROWS = 1000
 LEARNING_STEPS = 25
-PULL = 0.1
+# A pull toward 0 silences attributes that help only by luck, as on noisy tables.
+PULL = 2.0
 
 
 def check_weights(weights: Any, names: list[Hashable]) -> Weights:
@@ -65,8 +66,7 @@ def learn_weights(codes: Ints, labels: Ints) -> Floats:
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         loss, gradient = leave_one_out_loss(weights, codes, labels)
-        pull = weights - CENTRE
-        return loss + PULL * pull @ pull, gradient + 2 * PULL * pull
+        return loss + PULL * float(weights @ weights), gradient + 2 * PULL * weights
 
     result = minimize(
         objective,
@@ -79,9 +79,6 @@ def learn_weights(codes: Ints, labels: Ints) -> Floats:
     return np.asarray(result.x)
 
 
-CENTRE = 1.0
-
-
 @kernel
 def leave_one_out_loss(
     weights: Floats, codes: Ints, labels: Ints
@@ -92,28 +89,30 @@ def leave_one_out_loss(
     """
     n_attributes, n_rows = codes.shape
     loss, gradient = 0.0, np.zeros(n_attributes)
-    pull, by_neighbour = np.empty(n_rows), np.zeros((n_attributes, n_rows))
+    chances, by_neighbour = np.empty(n_rows), np.zeros((n_attributes, n_rows))
     for i in range(n_rows):
-        pull[:] = 0.0
+        chances[:] = 0.0  # First distances, then chances, then slopes.
         for a in range(n_attributes):
             column, code, weight = codes[a], codes[a, i], weights[a]
             for j in range(n_rows):
-                pull[j] += weight if column[j] != code else 0.0
-        pull[i] = np.inf
-        nearest, everyone, own_class = pull.min(), 0.0, 0.0
+                chances[j] += weight if column[j] != code else 0.0
+        chances[i] = np.inf
+        nearest, everyone, own_class = chances.min(), 0.0, 0.0
         for j in range(n_rows):
-            pull[j] = np.exp(nearest - pull[j])
-            everyone += pull[j]
-            own_class += pull[j] if labels[j] == labels[i] else 0.0
+            chances[j] = np.exp(nearest - chances[j])
+            everyone += chances[j]
+            own_class += chances[j] if labels[j] == labels[i] else 0.0
         if not own_class > 0:  # Alone in its class: there is nothing to learn.
             continue
         loss -= np.log(own_class / everyone)
         for j in range(n_rows):
-            pull[j] *= (1 / own_class if labels[j] == labels[i] else 0) - 1 / everyone
+            chances[j] *= (
+                1 / own_class if labels[j] == labels[i] else 0
+            ) - 1 / everyone
         for a in range(n_attributes):
             column, code, totals = codes[a], codes[a, i], by_neighbour[a]
             for j in range(n_rows):
-                totals[j] += pull[j] if column[j] != code else 0.0
+                totals[j] += chances[j] if column[j] != code else 0.0
     for a in range(n_attributes):
         gradient[a] = by_neighbour[a].sum()
     return loss, gradient

@@ -1,6 +1,21 @@
 """Running classifiers on tables, and the studies that the book reports."""
 
+from ._active import learn_actively, learning_curves
+from ._baselines import baselines
+from ._claims import check_claims, gains, published_gains, verdicts
+from ._intervals import mean_interval
 from ._runner import run
 from ._studies import reproduce
 
-__all__ = ["reproduce", "run"]
+__all__ = [
+    "baselines",
+    "check_claims",
+    "gains",
+    "learn_actively",
+    "learning_curves",
+    "mean_interval",
+    "published_gains",
+    "reproduce",
+    "run",
+    "verdicts",
+]

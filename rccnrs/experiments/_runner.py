@@ -72,7 +72,7 @@ class Experiment:
         )
         if progress:
             batches = tqdm(batches, total=len(self.trials), initial=done, unit="split")
-        return iter(batches)
+        yield from batches
 
     def _forms(self, X: Any) -> dict[bool, Any]:
         """The table as it is, and encoded, each only if some classifier takes it so."""

@@ -16,8 +16,10 @@ from ..classifiers import (
     ERC2Classifier,
     ERC3Classifier,
     RCCNRSClassifier,
+    RepresentativeForestClassifier,
 )
 from ..classifiers._validation import check_choice, check_count
+from ._baselines import baselines
 from ._runner import Experiment, Line, Observation, Split, load_tables, plan_trials
 from ._store import run_into
 
@@ -69,6 +71,14 @@ def _paper_classifiers(folds: Sequence[int]) -> dict[str, Any]:
     }
 
 
+def _forest_classifiers(_: Sequence[int]) -> dict[str, Any]:
+    return {
+        "RCCNRS": RCCNRSClassifier(),
+        "weighted RCCNRS": RCCNRSClassifier(weights="learned"),
+        "representative forest": RepresentativeForestClassifier(random_state=None),
+    } | baselines()
+
+
 @dataclass(frozen=True)
 class _Study:
     classifiers: Callable[[Sequence[int]], dict[str, Any]]
@@ -99,6 +109,22 @@ STUDIES = {
         folds=[5],
         observations={"balanced_accuracy": _balanced_accuracy},
         skewed=True,
+    ),
+    "forest": _Study(
+        _forest_classifiers,
+        {
+            "kr-vs-kp": [0.1],
+            "mushroom": [0.04],
+            "voting": [0.5],
+            "tic-tac-toe": [0.5],
+            "car": [0.3],
+            "nursery": [0.04],
+            "splice": [0.15],
+            "soybean": [0.5],
+        },
+        repeats=30,
+        folds=[],
+        observations={"representatives": _count_representatives},
     ),
 }
 

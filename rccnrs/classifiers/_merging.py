@@ -1,0 +1,37 @@
+"""Merging an attribute's values by the classes that they go with."""
+
+import numpy as np
+
+from ._encoding import EncodedTable
+from ._kernels import MAX_PACKED_VALUES, Floats, Ints
+
+_MERGE_CHANCE = 0.5
+
+
+def value_profiles(
+    table: EncodedTable, labels: Ints, n_classes: int
+) -> dict[int, Floats]:
+    """For each attribute worth merging, the root of each value's class shares."""
+    prior, profiles = np.bincount(labels, minlength=n_classes) / len(labels), {}
+    for a, n_values in enumerate(table.encoder.n_values):
+        # With more values than this, a value's few rows would give away their labels.
+        if 2 < n_values <= MAX_PACKED_VALUES:
+            cells = table.rows.codes[a] * n_classes + labels
+            counts = np.bincount(cells, minlength=n_values * n_classes)
+            smoothed = counts.reshape(n_values, n_classes) + prior
+            profiles[a] = np.sqrt(smoothed / smoothed.sum(axis=1, keepdims=True))
+    return profiles
+
+
+def draw_merges(
+    profiles: dict[int, Floats], random: np.random.RandomState
+) -> dict[int, Ints]:
+    """Cut some attributes' values in two, most often where their profiles differ most."""
+    merges = {}
+    for a, profile in profiles.items():
+        if random.rand() < _MERGE_CHANCE:
+            places = (profile * random.randn(profile.shape[1])).sum(axis=1)
+            if np.ptp(places) > 1e-9:
+                cut = random.uniform(places.min(), places.max())
+                merges[a] = (places > cut).astype(np.int32)
+    return merges

@@ -1,0 +1,74 @@
+"""Plots, explorers and the check for exercises. Nothing else in the package draws."""
+
+from ._curves import plot_cutoffs, plot_deferral, plot_pr, plot_roc, plot_scores
+from ._data_flow import plot_data_flow
+from ._exercises import answer_key, check
+from ._explore_committees import (
+    explore_adoption,
+    explore_forest,
+    explore_gains,
+    explore_selection,
+    explore_votes,
+)
+from ._explore_judgements import (
+    explore_difference,
+    explore_prevalence,
+    explore_rater_offset,
+    explore_test_size,
+)
+from ._explore_representatives import explore_election, explore_queries, explore_weights
+from ._explore_scores import (
+    explore_beta,
+    explore_costs,
+    explore_cutoff,
+    explore_deferral,
+    explore_fpr_cap,
+)
+from ._explorer import Explorer
+from ._representatives import plot_covering, plot_election, plot_weights
+from ._style import use_style
+from ._summaries import (
+    plot_confusion,
+    plot_intervals,
+    plot_ratings,
+    plot_report,
+    plot_trend,
+)
+
+__all__ = [
+    "Explorer",
+    "answer_key",
+    "check",
+    "explore_adoption",
+    "explore_beta",
+    "explore_costs",
+    "explore_cutoff",
+    "explore_deferral",
+    "explore_difference",
+    "explore_election",
+    "explore_forest",
+    "explore_fpr_cap",
+    "explore_gains",
+    "explore_prevalence",
+    "explore_queries",
+    "explore_rater_offset",
+    "explore_selection",
+    "explore_test_size",
+    "explore_votes",
+    "explore_weights",
+    "plot_confusion",
+    "plot_covering",
+    "plot_cutoffs",
+    "plot_data_flow",
+    "plot_deferral",
+    "plot_election",
+    "plot_intervals",
+    "plot_pr",
+    "plot_ratings",
+    "plot_report",
+    "plot_roc",
+    "plot_scores",
+    "plot_trend",
+    "plot_weights",
+    "use_style",
+]

@@ -1,0 +1,159 @@
+"""Plots of what depends on a cut-off."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ..evaluation import Sweep, compare_curves, roc_hull
+from ..evaluation._curves import by_name
+from ..evaluation._results import Floats
+from ._style import BLUE, GREY, RED, add_legend, as_typed, axes_or_new, line_styles
+
+Sweeps = Sweep | Mapping[str, Sweep]
+UNIT_SQUARE: dict[str, Any] = {"xlim": (-0.02, 1.02), "ylim": (-0.02, 1.02)}
+_STRIPS = 500
+
+
+def thin(x: Any, y: Any) -> tuple[Floats, Floats]:
+    """Of a curve with rising x, the ends and extremes of each strip a pixel wide."""
+    x, y = np.asarray(x), np.asarray(y)
+    if len(x) <= 4 * _STRIPS:
+        return x, y
+    edges = np.unique(np.r_[x.searchsorted(np.linspace(x[0], x[-1], _STRIPS)), len(x)])
+    kept = np.unique(
+        [
+            (a, a + y[a:b].argmin(), a + y[a:b].argmax(), b - 1)
+            for a, b in pairwise(edges)
+        ]
+    )
+    return x[kept], y[kept]
+
+
+def _title(sweeps: Sweeps, name: str, fact: str) -> str:
+    return fact if isinstance(sweeps, Sweep) else f"{as_typed(name)} ({fact})"
+
+
+def plot_roc(
+    sweeps: Sweeps,
+    *,
+    hull: bool = False,
+    crossings: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
+    """The ROC curve of one sweep, or of several by name.
+
+    ``hull`` adds their convex hull, and ``crossings`` rings the points where the
+    first two change the lead.
+    """
+    named, ax = by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
+    ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
+    handles, curves = [], []
+    for (name, swept), style in zip(named.items(), line_styles(), strict=False):
+        curve = swept.roc_curve
+        curves.append(thin(curve["fpr"], curve["tpr"]))
+        label = _title(sweeps, name, f"AUC {swept.roc_auc:.3f}")
+        handles += ax.plot(*curves[-1], label=label, **style)
+    if hull:
+        corners = roc_hull(named)
+        handles += ax.plot(
+            corners["fpr"], corners["tpr"], "k.:", linewidth=1, label="convex hull"
+        )
+    if crossings and len(named) > 1:
+        first, second, *_ = named.values()
+        fpr = compare_curves(first, second).crossings
+        # At a vertical step the curves meet on the one that does not jump.
+        tpr = np.minimum(*(np.interp(fpr, *curve) for curve in curves[:2]))
+        handles += ax.plot(fpr, tpr, "ko", fillstyle="none", label="crossing")
+    ax.set(xlabel="False positive rate", ylabel="True positive rate", **UNIT_SQUARE)
+    add_legend(ax, handles, loc="lower right")
+    return ax
+
+
+def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
+    """The P-R curve of one sweep, or of several by name, with a dot at each BEP.
+
+    Between cut-offs it follows what a coin toss between them achieves.
+    """
+    named, ax = by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
+    ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
+    handles = []
+    for (name, swept), style in zip(named.items(), line_styles(), strict=False):
+        fact = f"AP {swept.average_precision:.3f}, BEP {swept.break_even:.3f}"
+        label = _title(sweeps, name, fact)
+        handles += ax.plot(*thin(*_pr_path(swept)), label=label, **style)
+        ax.plot(swept.break_even, swept.break_even, "o", color=style["color"])
+    ax.set(xlabel="Recall", ylabel="Precision", **UNIT_SQUARE)
+    add_legend(ax, handles, loc="lower left")
+    return ax
+
+
+def _pr_path(swept: Sweep) -> tuple[Floats, Floats]:
+    found, flagged = swept.tp, swept.tp + swept.fp
+    # A step across several rows is a block of ties, where the curve bends.
+    levels = np.linspace(1e-4, 1, 100, endpoint=False) * swept.positives
+    after = found.searchsorted(levels)
+    found_before = np.where(after > 0, found[after - 1], 0)
+    flagged_before = np.where(after > 0, flagged[after - 1], 0)
+    share = (levels - found_before) / (found[after] - found_before)
+    between = flagged_before + share * (flagged[after] - flagged_before)
+    found, flagged = np.insert(found, after, levels), np.insert(flagged, after, between)
+    return found / swept.positives, found / flagged
+
+
+def plot_cutoffs(
+    swept: Sweep,
+    measures: Any = ("precision", "recall", "kappa"),
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each of ``measures`` against the cut-off."""
+    table, ax = swept.table(measures)[::-1], axes_or_new(ax)
+    finite = np.isfinite(cutoffs := table.index.to_numpy(dtype=float))
+    handles = []
+    for (name, values), style in zip(table.items(), line_styles(), strict=False):
+        line = thin(cutoffs[finite], values.to_numpy()[finite])
+        handles += ax.plot(*line, drawstyle="steps-pre", label=as_typed(name), **style)
+    ax.set(xlabel="Cut-off", ylabel="Value of the measure")
+    add_legend(ax, handles, loc="best")
+    return ax
+
+
+def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
+    """Histograms of the scores: positive rows above the axis, negative rows below."""
+    ax, scores = axes_or_new(ax), swept.cutoffs.astype(float)
+    finite = scores[np.isfinite(scores)] if np.isfinite(scores).any() else np.zeros(1)
+    span, name = (finite[-1], finite[0]), as_typed(swept.pos_label)
+    handles = []
+    for totals, sign, colour, label in [
+        (swept.tp, 1, BLUE, name),
+        (swept.fp, -1, RED, f"not {name}"),
+    ]:
+        rows = np.diff(totals, prepend=0)
+        counts, edges = np.histogram(scores.clip(*span), 24, span, weights=rows)
+        handles.append(
+            ax.stairs(sign * counts, edges, fill=True, color=colour, label=label)
+        )
+    ax.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
+    ax.set(xlabel="Score", ylabel="Rows")
+    add_legend(ax, handles, loc="lower right")
+    return ax
+
+
+def plot_deferral(
+    curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None
+) -> Axes:
+    """Error against the share deferred, for results of ``deferral_curve`` by name."""
+    ax, handles = axes_or_new(ax), []
+    for (name, curve), style in zip(curves.items(), line_styles(), strict=False):
+        line = thin(curve["deferred"], curve["error"])
+        handles += ax.plot(*line, label=as_typed(name), **style)
+    ax.set(
+        xlabel="Share of rows deferred", ylabel="Error rate on the rest", xlim=(0, 1)
+    )
+    ax.set_ylim(bottom=0)
+    add_legend(ax, handles, loc="lower left")
+    return ax

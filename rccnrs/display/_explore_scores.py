@@ -1,0 +1,178 @@
+"""Explorers of a model's scores. Each takes labels and scores as ``sweep`` does."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from ..evaluation import Sweep, ThreeWayRule, expected_cost, f_beta, sweep
+from ..evaluation._curves import require_both_classes
+from ._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
+from ._explorer import Explorer
+from ._style import GREEN, PALE
+from ._summaries import named_matrix, plot_confusion
+
+_POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
+
+
+def _swept(y_true: ArrayLike, scores: ArrayLike, pos_label: Any) -> Sweep:
+    swept = sweep(y_true, scores, pos_label)
+    require_both_classes(swept, "The explorer")
+    return swept
+
+
+def _rates(swept: Sweep, cutoff: float, *names: str) -> dict[str, float]:
+    matrix = swept.at(cutoff)
+    return {name: matrix.measure(name) for name in names}
+
+
+def explore_cutoff(
+    y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
+) -> Explorer:
+    """Move a cut-off through the scores; the matrix and both curves follow."""
+    swept = _swept(y_true, scores, pos_label)
+    rising, counts = swept.cutoffs[::-1], np.diff(swept.tp + swept.fp, prepend=0)[::-1]
+    stops = np.quantile(
+        rising, np.linspace(0, 1, 17), weights=counts, method="inverted_cdf"
+    )
+    cutoffs = (rising if len(rising) <= 21 else np.unique(stops)).tolist()
+
+    def measure(cutoff: float) -> dict[str, float]:
+        (tp, fn), (fp, tn) = swept.at(cutoff).counts
+        rates = _rates(swept, cutoff, "precision", "recall", "fpr")
+        return {"TP": tp, "FP": fp, "FN": fn, "TN": tn} | rates
+
+    def draw(figure: Figure, cutoff: float) -> None:
+        (top, matrix), (roc, pr) = figure.subplots(2, 2, height_ratios=[4, 5])
+        rates = measure(cutoff)
+        plot_scores(swept, ax=top).axvline(cutoff, color="black")
+        plot_confusion(named_matrix(swept, cutoff), ax=matrix)
+        plot_roc(swept, ax=roc).plot(rates["fpr"], rates["recall"], **_POINT)
+        plot_pr(swept, ax=pr).plot(rates["recall"], rates["precision"], **_POINT)
+
+    about = "Score histograms, confusion matrix, ROC curve and P-R curve at one cut-off"
+    return Explorer("Cut-off", cutoffs, measure, draw, about, len(cutoffs) // 2, (7, 5))
+
+
+def explore_beta(
+    y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
+) -> Explorer:
+    """Change β; the best point slides along the P-R curve."""
+    swept = _swept(y_true, scores, pos_label)
+
+    @cache
+    def measure(beta: float) -> dict[str, float]:
+        best = swept.best_cutoff(f_beta(beta))
+        rates = _rates(swept, best.cutoff, "precision", "recall")
+        return {"best cut-off": best.cutoff, "F": best.value} | rates
+
+    def draw(figure: Figure, beta: float) -> None:
+        (pr, cutoffs), best = figure.subplots(1, 2), measure(beta)
+        plot_pr(swept, ax=pr).plot(best["recall"], best["precision"], **_POINT)
+        # In reciprocals, the points with equal F lie on a straight line.
+        total = (1 + beta**2) / best["F"]
+        precision = np.linspace(1 / (total - beta**2), 1, 300)
+        recall = beta**2 / (total - 1 / precision)
+        pr.plot(recall, precision, "--", color=GREEN)
+        pr.set_title("Dashed: every point with the best F")
+        plot_cutoffs(swept, f_beta(beta), ax=cutoffs).set(ylim=(0, 1), ylabel="F-beta")
+        cutoffs.plot(best["best cut-off"], best["F"], **_POINT)
+
+    betas = [0.1, 0.25, 0.33, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0, 4.0, 10.0]
+    about = "The P-R curve with its best point for one beta, and F against the cut-off"
+    return Explorer("β", betas, measure, draw, about, betas.index(1))
+
+
+def explore_fpr_cap(
+    y_true: ArrayLike, scores: Mapping[str, ArrayLike], pos_label: Any = None
+) -> Explorer:
+    """Raise a cap on the false positive rate; see which named model finds the most."""
+    if not hasattr(scores, "items"):
+        raise ValueError('scores must map names to scores: {"name": scores}.')
+    sweeps = {
+        name: _swept(y_true, column, pos_label) for name, column in scores.items()
+    }
+
+    def best_point(swept: Sweep, cap: float) -> tuple[float, float]:
+        curve = swept.roc_curve
+        _, fpr, tpr = curve.loc[curve.loc[curve["fpr"] <= cap, "tpr"].idxmax()]
+        return fpr, tpr
+
+    def measure(cap: float) -> dict[str, float]:
+        return {f"TPR of {name}": best_point(s, cap)[1] for name, s in sweeps.items()}
+
+    def draw(figure: Figure, cap: float) -> None:
+        ax = plot_roc(sweeps, ax=figure.subplots())
+        ax.axvspan(cap, 1.02, color=PALE, zorder=0)
+        for swept in sweeps.values():
+            ax.plot(*best_point(swept, cap), **_POINT)
+
+    caps = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+    about = "ROC curves with the part beyond the cap shaded and the best points marked"
+    return Explorer(
+        "Cap on FPR", caps, measure, draw, about, caps.index(0.2), (5.4, 4.2)
+    )
+
+
+def explore_costs(
+    y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
+) -> Explorer:
+    """Change what a miss costs, in false alarms; the cheapest cut-off moves."""
+    swept = _swept(y_true, scores, pos_label)
+
+    def measure(miss: float) -> dict[str, float]:
+        costs = swept.table(expected_cost(fp=1, fn=miss))["cost"]
+        rates = _rates(swept, costs.idxmin(), "recall", "fpr")
+        return {"cheapest cut-off": costs.idxmin(), "cost per row": costs.min()} | rates
+
+    def draw(figure: Figure, miss: float) -> None:
+        (left, right), best = figure.subplots(1, 2), measure(miss)
+        plot_scores(swept, ax=left).axvline(best["cheapest cut-off"], color="black")
+        plot_cutoffs(swept, expected_cost(fp=1, fn=miss), ax=right)
+        right.plot(best["cheapest cut-off"], best["cost per row"], **_POINT)
+        right.set(ylabel="Cost per row", ylim=(0, None))
+        right.yaxis.set_major_formatter("{x:.2f}")
+
+    misses = [0.2, 0.33, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 20.0]
+    about = "Score histograms and the cost curve, with the cheapest cut-off marked"
+    return Explorer("Cost of a miss", misses, measure, draw, about, misses.index(1))
+
+
+def explore_deferral(
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    pos_label: Any = None,
+    *,
+    fp: float = 1,
+    fn: float = 1,
+) -> Explorer:
+    """Change the price of deferring; the band of deferred scores narrows.
+
+    ``fp`` is the cost of accepting a negative row and ``fn`` of rejecting a positive.
+    """
+    swept = _swept(y_true, scores, pos_label)
+
+    def measure(price: float) -> dict[str, float]:
+        costs = {"accept": (0, fp), "defer": (price, price), "reject": (fn, 0)}
+        rule = ThreeWayRule.for_scores(swept, costs)
+        rows = rule.outcomes(swept).sum(axis=1)
+        return {
+            "reject below": rule.reject_below,
+            "accept from": rule.accept_from,
+            "share deferred": rows["defer"] / rows.sum(),
+            "cost per row": rule.cost(swept, costs),
+        }
+
+    def draw(figure: Figure, price: float) -> None:
+        ax, found = plot_scores(swept, ax=figure.subplots()), measure(price)
+        ends = np.clip([found["reject below"], found["accept from"]], *ax.get_xlim())
+        ax.axvspan(*ends, facecolor=PALE, edgecolor="black", zorder=0)
+        ax.set_title("Reject on the left, defer in the band, accept on the right")
+
+    prices = (np.arange(1, 12) / 11 * fp * fn / (fp + fn)).tolist()
+    prices = [float(f"{price:.2g}") for price in prices]
+    about = "Score histograms with the band of deferred scores shaded"
+    return Explorer("Price of deferring", prices, measure, draw, about, 4, (6.2, 3.2))

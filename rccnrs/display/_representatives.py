@@ -1,0 +1,116 @@
+"""Pictures of RCCNRS: its covering, its election and its weights."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike, NDArray
+
+from ..classifiers import RCCNRSClassifier
+from ._style import BLUE, GREY, PALE, PALETTE, add_legend, as_typed, axes_or_new
+
+MOST_ROWS_DRAWN = 40
+_MOST_WEIGHTS_DRAWN = 40
+
+
+def neighbourhoods(model: RCCNRSClassifier, X: Any) -> NDArray[np.bool_]:
+    """Whether row j lies in the neighbourhood of row i."""
+    if len(X) != len(model.row_thresholds_):
+        raise ValueError("X must be the table that the model was fitted on.")
+    if len(X) > MOST_ROWS_DRAWN:
+        raise ValueError(
+            f"A picture holds {MOST_ROWS_DRAWN} rows and X has {len(X)}. Use a sample."
+        )
+    return np.asarray(model.pairwise_similarity(X, X) >= model.row_thresholds_[:, None])
+
+
+def class_colours(model: RCCNRSClassifier, y: ArrayLike) -> list[str]:
+    return [
+        PALETTE[c % len(PALETTE)] for c in model.classes_.searchsorted(np.asarray(y))
+    ]
+
+
+def _class_keys(model: RCCNRSClassifier) -> list[Line2D]:
+    colours = class_colours(model, model.classes_)
+    return [
+        Line2D([], [], marker="s", linestyle="", color=colour, label=as_typed(name))
+        for name, colour in zip(model.classes_, colours, strict=True)
+    ]
+
+
+def plot_covering(
+    model: RCCNRSClassifier, X: Any, y: ArrayLike, *, ax: Axes | None = None
+) -> Axes:
+    """The training rows on a ring, with arrows from representatives to rows covered.
+
+    Representatives are filled. It draws at most 40 rows.
+    """
+    inside, ax = neighbourhoods(model, X), axes_or_new(ax, (5.6, 4.2))
+    turns = np.argsort(np.argsort(np.asarray(y), kind="stable")) / len(inside)
+    spots = np.column_stack([np.sin(2 * np.pi * turns), np.cos(2 * np.pi * turns)])
+    for row, colour in enumerate(class_colours(model, y)):
+        elected = row in model.representative_indices_
+        disc = {
+            "boxstyle": "circle",
+            "ec": colour,
+            "fc": colour if elected else "white",
+        }
+        ink = "white" if elected else "black"
+        x, height = spots[row]
+        ax.text(x, height, f"{row:^2}", c=ink, ha="center", va="center", bbox=disc)
+        arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 11, "shrinkB": 11}
+        for other in np.flatnonzero(inside[row] & elected):
+            if other != row:
+                bend = -0.6 if (turns[other] - turns[row]) % 1 > 0.5 else 0.6
+                style = arrow | {"connectionstyle": f"arc3,rad={bend}"}
+                ax.annotate("", spots[other], spots[row], arrowprops=style)
+    ax.set(xlim=(-1.15, 1.7), ylim=(-1.15, 1.15), aspect="equal")
+    ax.set_axis_off()
+    add_legend(ax, _class_keys(model), loc="center right", title="Class")
+    return ax
+
+
+def plot_election(
+    model: RCCNRSClassifier, X: Any, y: ArrayLike, step: int, *, ax: Axes | None = None
+) -> Axes:
+    """The neighbourhoods after ``step`` elections, with the next winner outlined.
+
+    Covered rows are grey, and each line's gain stands at its right. It draws at most
+    40 rows.
+    """
+    inside, elected = neighbourhoods(model, X), model.representative_indices_
+    if step not in range(len(elected) + 1):
+        raise ValueError(f"step must be from 0 to {len(elected)}, not {step!r}.")
+    ax, order = axes_or_new(ax, (5.6, 4.4)), np.argsort(np.asarray(y), kind="stable")
+    covered = inside[elected[:step]].any(axis=0)
+    colours = to_rgba_array(np.where(covered, "#BBBBBB", class_colours(model, y)))
+    picture = np.where(inside[:, :, None], colours, 1.0)[order][:, order]
+    edges = np.arange(len(order) + 1) - 0.5
+    ax.imshow(picture, aspect="auto", interpolation="none")
+    ax.hlines(edges, edges[0], edges[-1], color=PALE, linewidth=0.6)
+    ax.vlines(edges, edges[0], edges[-1], color=PALE, linewidth=0.6)
+    if step < len(elected):
+        line = np.flatnonzero(order == elected[step])[0]
+        ax.axhspan(line - 0.5, line + 0.5, fill=False, linewidth=1.6, zorder=3)
+    names = ["★ " * (row in elected[:step]) + str(row) for row in order]
+    ax.set_xticks(range(len(order)), order, fontsize=8)
+    ax.set_yticks(range(len(order)), names, fontsize=8)
+    ax.set(xlabel="Rows in the neighbourhood", ylabel="Candidate (★ elected)")
+    gains = ax.secondary_yaxis("right")
+    gains.set_ticks(range(len(order)), (inside & ~covered).sum(axis=1)[order], size=8)
+    gains.set_ylabel("Gain: rows newly covered", color=GREY)
+    keys = _class_keys(model)
+    add_legend(ax, keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(keys))
+    return ax
+
+
+def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
+    """A fitted model's ``weights_`` by column name: the 40 largest, largest first."""
+    weights = model.weights_.nlargest(_MOST_WEIGHTS_DRAWN)
+    ax = axes_or_new(ax, (6.2, 0.8 + 0.16 * max(len(weights), 8)))
+    ax.barh(range(len(weights)), weights, color=BLUE)
+    ax.set_yticks(range(len(weights)), list(map(as_typed, weights.index)), fontsize=8)
+    ax.set(xlabel="Weight", ylabel="Attribute", ylim=(len(weights) - 0.5, -0.5))
+    return ax

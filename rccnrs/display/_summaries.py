@@ -1,0 +1,135 @@
+"""Plots of matrices, ratings, intervals and repeated runs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from ..evaluation import ConfusionMatrix, Difference, Report, Sweep
+from ..evaluation._inputs import as_numbers, as_ratings
+from ..experiments._intervals import mean_interval
+from ._curves import plot_cutoffs, plot_pr, plot_roc
+from ._style import BLUE, GREY, SHADES, add_legend, as_typed, axes_or_new, line_styles
+
+_MOST_CLASSES_LABELLED = 25
+
+
+def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
+    """The counts, each shaded by its share of the true class."""
+    counts, n_classes = matrix.counts, len(matrix.labels)
+    side = min(2.6 + 0.3 * n_classes, 7.5)
+    ax, totals = axes_or_new(ax, (side + 0.4, side)), counts.sum(axis=1, keepdims=True)
+    shares = counts / np.where(totals > 0, totals, 1)
+    ax.imshow(shares, cmap=SHADES, vmin=0, vmax=1, aspect="auto", interpolation="none")
+    if n_classes <= _MOST_CLASSES_LABELLED:
+        crowded, names = n_classes > 5, list(map(as_typed, matrix.labels))
+        size = 8 if crowded else None
+        ax.set_xticks(range(n_classes), names, rotation=90 * crowded, fontsize=size)
+        ax.set_yticks(range(n_classes), names, fontsize=size)
+        for (row, column), count in np.ndenumerate(counts):
+            if count or not crowded:
+                text = (
+                    f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.3g}"
+                )
+                ink = "white" if shares[row, column] > 0.7 else "black"
+                ax.text(column, row, text, c=ink, ha="center", va="center", size=size)
+    ax.set(xlabel="Predicted class", ylabel="True class")
+    return ax
+
+
+def plot_ratings(ratings: ArrayLike, *, ax: Axes | None = None) -> Axes:
+    """A line for each rater, across the subjects in order of their mean rating."""
+    table, ax = as_numbers("ratings", as_ratings(ratings)), axes_or_new(ax)
+    names = getattr(
+        ratings, "columns", [f"rater {r + 1}" for r in range(table.shape[1])]
+    )
+    table, handles = table[table.mean(axis=1).argsort(kind="stable")], []
+    places, marker = np.arange(len(table)) + 1, "." if len(table) <= 50 else ""
+    for name, column, style in zip(names, table.T, line_styles(), strict=False):
+        handles += ax.plot(places, column, marker=marker, label=as_typed(name), **style)
+    ax.set(xlabel="Subject, by mean rating", ylabel="Rating")
+    ax.locator_params(axis="x", integer=True)
+    add_legend(ax, handles, loc="upper left", ncols=2)
+    return ax
+
+
+def plot_intervals(
+    estimates: Mapping[str, Any] | pd.DataFrame,
+    label: str = "Estimate",
+    *,
+    reference: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A dot and a bar for each estimate, along an axis called ``label``.
+
+    ``estimates`` maps names to results such as those of ``cohen_kappa`` or
+    ``delong_test``, or is a table with ``value``, ``low`` and ``high``, as from
+    ``icc``. ``reference`` draws a line, for instance at 0 for differences.
+    """
+    lines = (
+        estimates.iterrows()
+        if isinstance(estimates, pd.DataFrame)
+        else estimates.items()
+    )
+    ax, names = axes_or_new(ax, (6.2, 0.9 + 0.3 * len(estimates))), []
+    for place, (name, found) in enumerate(lines):
+        value = found.difference if isinstance(found, Difference) else found.value
+        ax.plot([found.low, found.high], [place, place], color=BLUE)
+        ax.plot(value, place, "o", color=BLUE)
+        names.append(", ".join(map(str, name)) if isinstance(name, tuple) else name)
+    if reference is not None:
+        ax.axvline(reference, color=GREY, linewidth=0.8)
+    ax.set_yticks(range(len(names)), list(map(as_typed, names)))
+    ax.set(xlabel=as_typed(label), ylim=(len(names) - 0.5, -0.5))
+    return ax
+
+
+def plot_trend(
+    results: pd.DataFrame, x: str, y: str, by: str, *, ax: Axes | None = None
+) -> Axes:
+    """The mean of column ``y`` against ``x``, a line for each value of ``by``.
+
+    The bands are 95% intervals of the mean over the ``repeat`` column.
+    """
+    ax, handles = axes_or_new(ax), []
+    means = mean_interval(results, y, [by, x])
+    for name, style in zip(results[by].unique(), line_styles(), strict=False):
+        line = means.loc[name].sort_index()
+        places = line.index.to_numpy()
+        handles += ax.plot(
+            places, line["value"], marker=".", label=as_typed(name), **style
+        )
+        band = {"color": style["color"], "alpha": 0.18, "linewidth": 0}
+        ax.fill_between(places, line["low"], line["high"], **band)
+    ax.set(xlabel=as_typed(x), ylabel=as_typed(y))
+    add_legend(ax, handles, loc="best")
+    return ax
+
+
+def plot_report(report: Report, *, figure: Figure | None = None) -> Figure:
+    """A report's ROC and P-R curves, its recommended cut-off, and the matrix there."""
+    if figure is None:
+        import matplotlib.pyplot as plt
+
+        figure = plt.figure(figsize=(8.4, 7), layout="constrained")
+    (roc, pr), (cutoffs, matrix) = figure.subplots(2, 2, height_ratios=[4, 3])
+    plot_roc(report.sweeps, ax=roc)
+    plot_pr(report.sweeps, ax=pr)
+    chosen, name = report.sweeps[report.model], as_typed(report.model)
+    plot_cutoffs(chosen, report.measure, ax=cutoffs).set_title(name)
+    cutoffs.axvline(report.cutoff, color="black", linewidth=1)
+    plot_confusion(named_matrix(chosen, report.cutoff), ax=matrix)
+    matrix.set_title(f"{name} at cut-off {report.cutoff:.3g}")
+    return figure
+
+
+def named_matrix(swept: Sweep, cutoff: float) -> ConfusionMatrix:
+    return ConfusionMatrix(swept.at(cutoff).counts, both_names(swept.pos_label))
+
+
+def both_names(pos_label: object) -> list[str]:
+    return [str(pos_label), f"not {pos_label}"]

@@ -1,0 +1,56 @@
+"""Judging predictions: matrices, curves, agreement, and tests of a difference."""
+
+from ._averages import Averages
+from ._bootstrap import OutOfBagBootstrap
+from ._comparison import (
+    Difference,
+    auc_interval,
+    corrected_t_test,
+    delong_test,
+    mcnemar_test,
+)
+from ._concordance import Concordance, icc, kendall_w
+from ._confusion import ConfusionMatrix, average_runs, cohen_kappa, confusion_matrix
+from ._curves import CurveComparison, compare_curves, roc_hull
+from ._fleiss import fleiss_kappa, fleiss_kappa_from_counts
+from ._kappa import Kappa
+from ._measures import Measure, expected_cost, f_beta
+from ._report import Report, report
+from ._results import Estimate, UndefinedMeasureWarning
+from ._sweep import Cutoff, Sweep, sweep
+from ._three_way import ThreeWayRule, deferral_curve
+
+__all__ = [
+    "Averages",
+    "Concordance",
+    "ConfusionMatrix",
+    "CurveComparison",
+    "Cutoff",
+    "Difference",
+    "Estimate",
+    "Kappa",
+    "Measure",
+    "OutOfBagBootstrap",
+    "Report",
+    "Sweep",
+    "ThreeWayRule",
+    "UndefinedMeasureWarning",
+    "auc_interval",
+    "average_runs",
+    "cohen_kappa",
+    "compare_curves",
+    "confusion_matrix",
+    "corrected_t_test",
+    "deferral_curve",
+    "delong_test",
+    "expected_cost",
+    "f_beta",
+    "fleiss_kappa",
+    "fleiss_kappa_from_counts",
+    "icc",
+    "kendall_w",
+    "mcnemar_test",
+    "report",
+    "roc_hull",
+    "sweep",
+]

@@ -1,0 +1,156 @@
+"""Agreement among raters who give numbers: the six ICCs, and Kendall's W."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from ._inputs import as_numbers, as_ratings
+from ._results import Floats, Result, undefined, upper_tail
+
+_MEANINGS = {1: "one-way", 2: "agreement", 3: "consistency"}
+
+
+@dataclass(frozen=True, repr=False)
+class Concordance(Result):
+    """Kendall's W, with its test against raters who rank at random.
+
+    Attributes
+    ----------
+    value : float
+        W, from 0 to 1.
+    statistic : float
+        Friedman's chi-squared, on one degree of freedom fewer than the subjects.
+    pvalue : float
+        Its tail probability, which is rough below about seven subjects.
+    """
+
+    value: float
+    statistic: float
+    pvalue: float
+
+
+def kendall_w(ratings: ArrayLike) -> Concordance:
+    """How alike several raters rank the same subjects, corrected for ties.
+
+    Parameters
+    ----------
+    ratings : array-like
+        Scores or ranks, a row for each subject and a column for each rater.
+
+    Examples
+    --------
+    >>> kendall_w([[1, 10], [2, 30], [3, 70]]).value
+    1.0
+    """
+    ranks = stats.rankdata(_numeric(ratings), axis=0)
+    n_subjects, n_raters = ranks.shape
+    ranks -= (n_subjects + 1) / 2
+    # Dividing by the spread that the ranks really have is the correction for ties.
+    if (most := n_raters * (ranks**2).sum()) == 0:
+        nan = undefined("Kendall's W", "every rater ties all the subjects")
+        return Concordance(nan, nan, nan)
+    value = float((ranks.sum(axis=1) ** 2).sum() / most)
+    statistic = n_raters * (n_subjects - 1) * value
+    return Concordance(
+        value, statistic, float(stats.chi2.sf(statistic, n_subjects - 1))
+    )
+
+
+def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
+    """The six intraclass correlations of Shrout and Fleiss (1979).
+
+    Model 1 has different raters for each subject. Model 2 has the same raters and
+    asks for equal numbers; model 3 forgives each rater a constant offset. ``1`` judges
+    a single rater and ``k`` the mean of all. The ICC(2,k) interval is the
+    Spearman-Brown step-up of the ICC(2,1) interval.
+
+    Parameters
+    ----------
+    ratings : array-like
+        Numbers, a row for each subject and a column for each rater, none missing.
+    confidence : float
+        The level of the intervals.
+
+    Returns
+    -------
+    DataFrame
+        Rows ``ICC(1,1)`` to ``ICC(3,k)``. Columns ``value``, ``low``, ``high``, the
+        test against zero (``F``, ``df1``, ``df2``, ``pvalue``) and ``meaning``.
+
+    Examples
+    --------
+    >>> table = icc([[1, 3], [2, 4], [3, 5], [4, 6], [5, 7]])
+    >>> table.loc[["ICC(2,1)", "ICC(3,1)"], "value"].round(4).tolist()
+    [0.5556, 1.0]
+    """
+    table, tail = _numeric(ratings), upper_tail(confidence)
+    n, k = table.shape
+    subjects, within, raters, residual = _mean_squares(table)
+    lines = {}
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for unit, n_averaged in [("1", 1), ("k", k)]:
+            for model, meaning in _MEANINGS.items():
+                noise = within if model == 1 else residual
+                df = n * (k - 1) if model == 1 else (n - 1) * (k - 1)
+                bias = (raters - residual) / n if model == 2 else 0
+                interval_df = (
+                    _mixed_df(subjects, raters, residual, n, k) if bias else df
+                )
+                # The ends are the same formula on the ends of the subjects' spread.
+                spread = subjects * np.array(
+                    [
+                        1,
+                        1 / stats.f.ppf(tail, n - 1, interval_df),
+                        stats.f.ppf(tail, interval_df, n - 1),
+                    ]
+                )
+                total = spread - noise + k * (noise + bias) / n_averaged
+                estimates = (spread - noise) / np.maximum(total, 0)
+                ratio = subjects / noise
+                test = ratio, n - 1, df, stats.f.sf(ratio, n - 1, df)
+                lines[f"ICC({model},{unit})"] = (*estimates, *test, meaning)
+    columns = ["value", "low", "high", "F", "df1", "df2", "pvalue", "meaning"]
+    result = pd.DataFrame.from_dict(lines, orient="index", columns=columns)
+    if (gaps := ~np.isfinite(result["value"])).any():
+        result.loc[gaps, ["value", "low", "high"]] = undefined(
+            ", ".join(result.index[gaps]), "the subjects' mean ratings barely differ"
+        )
+    return result
+
+
+def _numeric(ratings: ArrayLike) -> Floats:
+    table = as_numbers("ratings", as_ratings(ratings)).astype(float)
+    if np.isinf(table).any():
+        raise ValueError("ratings must be finite.")
+    return table
+
+
+def _mean_squares(table: Floats) -> Floats:
+    """Between subjects, within subjects, between raters, and residual."""
+    n, k = table.shape
+    table = table - table[0, 0]  # Equal ratings then give exact zeros.
+    within = table - table.mean(axis=1, keepdims=True)
+    offsets = within.mean(axis=0)
+    return np.array(
+        [
+            k * table.mean(axis=1).var(ddof=1),
+            (within**2).sum() / (n * (k - 1)),
+            n * offsets.var(ddof=1),
+            ((within - offsets) ** 2).sum() / ((n - 1) * (k - 1)),
+        ]
+    )
+
+
+def _mixed_df(subjects: float, raters: float, residual: float, n: int, k: int) -> float:
+    """Satterthwaite's degrees of freedom for the error in model 2."""
+    value = (subjects - residual) / (
+        subjects + (k - 1) * residual + k * (raters - residual) / n
+    )
+    by_raters = k * value * raters
+    by_residual = (n * (1 - value) + k * value * (n - 1)) * residual
+    return (by_raters + by_residual) ** 2 / (
+        by_raters**2 / (k - 1) + by_residual**2 / ((n - 1) * (k - 1))
+    )

@@ -1,0 +1,100 @@
+"""Kappa as a result, and Cohen's kappa of a table of counts."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._inputs import Array, as_amounts
+from ._results import Estimate, Floats, margin, undefined
+
+_BANDS = ["slight", "fair", "moderate", "substantial", "almost perfect"]
+
+
+@dataclass(frozen=True, repr=False)
+class Kappa(Estimate):
+    """An :class:`Estimate` of ``(observed - chance) / (1 - chance)``.
+
+    Attributes
+    ----------
+    observed : float
+        The share of agreement, with partial credit if there are weights.
+    chance : float
+        The same share for raters who ignore the rows.
+    band : str
+        Landis and Koch's (1977) word for the value, which is a convention only.
+    """
+
+    observed: float
+    chance: float
+    band: str
+
+
+def kappa_estimate(
+    observed: float, chance: float, error: float, confidence: float, df: float = np.inf
+) -> Kappa:
+    value = float((observed - chance) / (1 - chance))
+    reach = margin(error, confidence, df)
+    # The bands were published to two decimals: 0.21 to 0.40, and so on.
+    rounded = round(value, 2)
+    band = "poor" if rounded < 0 else _BANDS[bisect_left([0.2, 0.4, 0.6, 0.8], rounded)]
+    low, high = max(value - reach, min(-1.0, value)), min(value + reach, 1.0)
+    return Kappa(value, low, high, float(error), float(observed), float(chance), band)
+
+
+def undefined_kappa() -> Kappa:
+    nan = undefined("Kappa", "chance agreement is 1, as when only one class is used")
+    return Kappa(nan, nan, nan, nan, 1.0, 1.0, "undefined")
+
+
+def kappa_of_counts(
+    counts: Array, order: list[Any] | None, weights: Any, confidence: float
+) -> Kappa:
+    n_rows = float(counts.sum())
+    first, second = counts.sum(axis=1) / n_rows, counts.sum(axis=0) / n_rows
+    rows, columns = np.nonzero(counts)
+    shares = counts[rows, columns] / n_rows
+    if weights is None:
+        credit, by_row, by_column = (rows == columns).astype(float), second, first
+    else:
+        table = 1 - _penalties(weights, order, len(counts))
+        credit, by_row, by_column = table[rows, columns], table @ second, first @ table
+    observed, chance = shares @ credit, first @ by_row
+    if chance > 1 - 1e-14:
+        return undefined_kappa()
+    shortfall = (1 - observed) / (1 - chance)
+    influence = credit - (by_row[rows] + by_column[columns]) * shortfall
+    variance = shares @ (influence - shares @ influence) ** 2
+    error = np.sqrt(variance / n_rows) / (1 - chance)
+    return kappa_estimate(observed, chance, error, confidence)
+
+
+def _penalties(weights: Any, order: list[Any] | None, n_classes: int) -> Floats:
+    """The penalty of each disagreement, scaled so that the worst is 1."""
+    if isinstance(weights, str) and weights not in ("linear", "quadratic"):
+        raise ValueError(
+            f'weights must be None, "linear", "quadratic" or a table, not {weights!r}.'
+        )
+    if order is None:
+        raise ValueError(
+            "Weighted kappa needs the order of the classes, and text has none. Pass "
+            "labels=[lowest, ..., highest], or use an ordered categorical."
+        )
+    if isinstance(weights, str):
+        numeric = all(isinstance(label, Real) for label in order)
+        places = np.array(order if numeric else range(n_classes), dtype=float)
+        table = np.abs(places[:, None] - places) ** (1 if weights == "linear" else 2)
+    else:
+        if isinstance(weights, pd.DataFrame) and set(weights.index) == set(order):
+            weights = weights.loc[order, order]
+        table = np.asarray(weights)
+        if table.shape != (n_classes, n_classes) or table.diagonal().any():
+            raise ValueError(
+                f"weights must be a {n_classes} × {n_classes} table of penalties for "
+                "disagreement, with zeros on its diagonal."
+            )
+        table = as_amounts("weights", table)
+    return np.asarray(table / (table.max() or 1))

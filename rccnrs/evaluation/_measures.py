@@ -1,0 +1,165 @@
+"""Measures that are functions of the four counts of a two-class matrix."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ._results import Floats, undefined
+
+Formula = Callable[[Floats, Floats, Floats, Floats], Any]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A named function of the four counts.
+
+    Anywhere a measure is asked for you may pass a name, a ``Measure``, or a bare
+    function, which is taken to be better when greater. The names are ``accuracy``,
+    ``balanced_accuracy``, ``precision``, ``recall`` (or ``tpr``), ``specificity``,
+    ``fpr``, ``f1``, ``kappa``, ``youden``, ``flagged`` (the share of rows called
+    positive), and the counts ``tp``, ``fp``, ``fn`` and ``tn``.
+
+    Attributes
+    ----------
+    name : str
+        What tables and plots call it.
+    formula : callable
+        Takes the arrays ``tp, fp, fn, tn``, in that order, and returns an array.
+    greater_is_better : bool
+        Whether the best cut-off has the highest value or the lowest.
+    undefined_when : str
+        The reason given when the formula returns NaN.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import confusion_matrix
+    >>> jaccard = Measure("jaccard", lambda tp, fp, fn, tn: tp / (tp + fp + fn))
+    >>> confusion_matrix([1, 1, 0], [1, 0, 0]).measure(jaccard)
+    0.5
+    """
+
+    name: str
+    formula: Formula = field(repr=False)
+    greater_is_better: bool = True
+    undefined_when: str = field(default="its formula gives NaN", repr=False)
+
+    def __call__(self, tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
+        values = self._quietly(tp, fp, fn, tn)
+        if np.isnan(values).any():
+            undefined(self.name, self.undefined_when)
+        return values
+
+    def _quietly(self, *counts: Any) -> Floats:
+        # Floats, so that no product of counts overflows.
+        tp, fp, fn, tn = (np.asarray(count, dtype=float) for count in counts)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.asarray(self.formula(tp, fp, fn, tn), dtype=float)
+
+
+MeasureLike = str | Measure | Formula
+
+
+def f_beta(beta: float) -> Measure:
+    """The F-measure that counts recall ``beta`` times as important as precision.
+
+    Examples
+    --------
+    >>> float(f_beta(2)(tp=3, fp=1, fn=1, tn=5))
+    0.75
+    """
+    if not 0 < beta < np.inf:
+        raise ValueError(f"beta must be a positive number, not {beta!r}.")
+    gain = 1 + beta**2
+    return Measure(
+        f"f{beta:g}",
+        lambda tp, fp, fn, tn: gain * tp / (gain * tp + beta**2 * fn + fp),
+        undefined_when="no row is positive, in truth or in prediction",
+    )
+
+
+def expected_cost(*, fp: float, fn: float) -> Measure:
+    """The mean cost per row, if a false positive costs ``fp`` and a miss ``fn``.
+
+    Examples
+    --------
+    >>> float(expected_cost(fp=1, fn=5)(tp=3, fp=2, fn=1, tn=4))
+    0.7
+    """
+    alarm, miss = fp, fn
+    if not (0 <= alarm < np.inf and 0 <= miss < np.inf):
+        raise ValueError(f"Costs must be finite and not negative, not {fp} and {fn}.")
+    return Measure(
+        "cost",
+        lambda tp, fp, fn, tn: (alarm * fp + miss * fn) / (tp + fp + fn + tn),
+        greater_is_better=False,
+    )
+
+
+def _recall(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
+    return tp / (tp + fn)
+
+
+def _youden(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
+    return tp / (tp + fn) - fp / (fp + tn)
+
+
+def _kappa(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
+    return 2 * (tp * tn - fp * fn) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn))
+
+
+_NO_POSITIVE = "no row truly has the class"
+_NO_NEGATIVE = "every row truly has the class"
+_ONE_CLASS = "the true labels are all of one class"
+_NAMED = [
+    Measure("tp", lambda tp, fp, fn, tn: tp),
+    Measure("fp", lambda tp, fp, fn, tn: fp, greater_is_better=False),
+    Measure("fn", lambda tp, fp, fn, tn: fn, greater_is_better=False),
+    Measure("tn", lambda tp, fp, fn, tn: tn),
+    Measure("accuracy", lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn)),
+    Measure("flagged", lambda tp, fp, fn, tn: (tp + fp) / (tp + fp + fn + tn)),
+    Measure(
+        "precision",
+        lambda tp, fp, fn, tn: tp / (tp + fp),
+        undefined_when="no row is predicted to have the class",
+    ),
+    Measure("recall", _recall, True, _NO_POSITIVE),
+    Measure("tpr", _recall, True, _NO_POSITIVE),
+    Measure("specificity", lambda tp, fp, fn, tn: tn / (fp + tn), True, _NO_NEGATIVE),
+    Measure("fpr", lambda tp, fp, fn, tn: fp / (fp + tn), False, _NO_NEGATIVE),
+    f_beta(1),
+    Measure("kappa", _kappa, True, "chance agreement is 1"),
+    Measure("youden", _youden, True, _ONE_CLASS),
+    Measure("balanced_accuracy", lambda *c: (1 + _youden(*c)) / 2, True, _ONE_CLASS),
+]
+_BY_NAME = {measure.name: measure for measure in _NAMED}
+_OF_WHOLE_CURVE = {"auc", "roc_auc", "ap", "average_precision", "bep", "break_even"}
+
+
+def as_measure(measure: MeasureLike) -> Measure:
+    if isinstance(measure, Measure):
+        return measure
+    if callable(measure):
+        return Measure(getattr(measure, "__name__", "measure"), measure)
+    if measure in _BY_NAME:
+        return _BY_NAME[measure]
+    if str(measure).lower() in _OF_WHOLE_CURVE:
+        raise ValueError(
+            f"{measure} sums up a whole curve and does not depend on a cut-off. "
+            'Use a measure that does, such as "kappa", "f1" or "youden".'
+        )
+    raise ValueError(
+        f"There is no measure named {measure!r}. Use one of {list(_BY_NAME)}, f_beta, "
+        "expected_cost, or a function of tp, fp, fn, tn."
+    )
+
+
+def tabulate(measures: Any, *counts: Any) -> dict[str, Floats]:
+    """Each of one or several measures on these counts, by name."""
+    single = isinstance(measures, str) or callable(measures)
+    chosen = [as_measure(each) for each in ([measures] if single else measures)]
+    names = [measure.name for measure in chosen]
+    if len(set(names)) < len(names):
+        raise ValueError(f"Two of {names} share a name. Rename one with Measure.")
+    return {measure.name: measure(*counts) for measure in chosen}

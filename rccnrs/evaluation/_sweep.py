@@ -1,0 +1,283 @@
+"""One sort of the scores, and everything that depends on a cut-off."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ._confusion import ConfusionMatrix
+from ._inputs import Array, Flags, as_columns, as_numbers, as_weights, find_positives
+from ._measures import Measure, MeasureLike, as_measure, tabulate
+from ._results import Floats, Result, undefined, warn_caller
+
+# Sums of weights carry rounding error, which must not decide a tie or a constraint.
+TOLERANCE = 1e-12
+
+
+@dataclass(frozen=True, repr=False)
+class Cutoff(Result):
+    """The best cut-off for a measure. A row is positive if its score is at least this.
+
+    Attributes
+    ----------
+    cutoff : float
+        One of the observed scores.
+    value : float
+        The measure there, on the rows that chose it, and so optimistic.
+    measure : str
+        The measure's name.
+    """
+
+    cutoff: float
+    value: float
+    measure: str
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Sweep:
+    """The counts at every distinct score, as made by :func:`sweep`.
+
+    Attributes
+    ----------
+    cutoffs : ndarray
+        The distinct scores, highest first.
+    tp, fp : ndarray
+        The positives and the negatives that score at least each cut-off.
+    pos_label : object
+        The positive class.
+    """
+
+    cutoffs: Array
+    tp: Floats
+    fp: Floats
+    pos_label: Any
+
+    @property
+    def positives(self) -> float:
+        """The number, or total weight, of positive rows."""
+        return float(self.tp[-1])
+
+    @property
+    def negatives(self) -> float:
+        """The number, or total weight, of negative rows."""
+        return float(self.fp[-1])
+
+    @property
+    def roc_curve(self) -> pd.DataFrame:
+        """``cutoff``, ``fpr`` and ``tpr``, starting at (0, 0), where none is flagged."""
+        scale = 1.0 if self._has_both_classes("The ROC curve") else np.nan
+        columns = {"cutoff": np.concatenate([[np.inf], self.cutoffs])}
+        for name, counts in [("fpr", self.fp), ("tpr", self.tp)]:
+            columns[name] = np.zeros(len(counts) + 1)
+            np.divide(counts, counts[-1] * scale, out=columns[name][1:])
+        return pd.DataFrame(columns, copy=False)
+
+    @property
+    def pr_curve(self) -> pd.DataFrame:
+        """``cutoff``, ``recall`` and ``precision``, at the observed scores only."""
+        scale = 1.0 if self._has_both_classes("The P-R curve") else np.nan
+        columns = {
+            "cutoff": self.cutoffs.copy(),
+            "recall": self.tp / (self.positives * scale),
+            "precision": self.tp / (self.tp + self.fp),
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    @cached_property
+    def roc_auc(self) -> float:
+        """The chance that a positive outscores a negative, a tie counting half."""
+        if not self._has_both_classes("AUC"):
+            return np.nan
+        tp_before, fp_before, tp, fp = self._rises
+        outscored_by = (tp - tp_before) @ (fp + fp_before) / 2
+        pairs = self.positives * self.negatives
+        return float(np.clip((pairs - outscored_by) / pairs, 0, 1))
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The mean, over the positive rows, of the precision at each one's score."""
+        if not self._has_both_classes("Average precision"):
+            return np.nan
+        tp_before, _, tp, fp = self._rises
+        return float((tp - tp_before) @ (tp / (tp + fp)) / self.positives)
+
+    @cached_property
+    def break_even(self) -> float:
+        """Precision among the top P rows, P being the number of positives.
+
+        Recall is the same there. A block of tied scores counts in proportion.
+        """
+        if not self._has_both_classes("The break-even point"):
+            return np.nan
+        flagged, found = np.r_[0, self.tp + self.fp], np.r_[0, self.tp]
+        return float(np.interp(self.positives, flagged, found) / self.positives)
+
+    def partial_auc(self, max_fpr: float) -> float:
+        """The area under the ROC curve up to ``max_fpr``, so at most ``max_fpr``."""
+        if not 0 <= max_fpr <= 1:
+            raise ValueError(f"max_fpr must be from 0 to 1, not {max_fpr!r}.")
+        if not self._has_both_classes("Partial AUC"):
+            return np.nan
+        _, fpr, tpr = (column.to_numpy() for _, column in self.roc_curve.items())
+        stop = np.searchsorted(fpr, max_fpr, side="right")
+        last = np.interp(max_fpr, fpr[stop - 1 : stop + 1], tpr[stop - 1 : stop + 1])
+        return float(np.trapezoid(np.r_[tpr[:stop], last], np.r_[fpr[:stop], max_fpr]))
+
+    def table(self, measures: Any = ("tp", "fp", "fn", "tn")) -> pd.DataFrame:
+        """The given measures (see :class:`Measure`), indexed by cut-off."""
+        index = pd.Index(self.cutoffs, name="cutoff")
+        return pd.DataFrame(tabulate(measures, *self._counts), index)
+
+    def at(self, cutoff: float) -> ConfusionMatrix:
+        """The matrix at any cut-off, with labels True (positive) and False."""
+        if np.isnan(cutoff):
+            raise ValueError("cutoff is NaN.")
+        last = np.count_nonzero(self.cutoffs >= cutoff) - 1
+        tp, fp = (self.tp[last], self.fp[last]) if last >= 0 else (0, 0)
+        counts = np.array([[tp, self.positives - tp], [fp, self.negatives - fp]])
+        whole = not (counts % 1).any()
+        return ConfusionMatrix(counts.astype(int) if whole else counts, [True, False])
+
+    def best_cutoff(
+        self,
+        measure: MeasureLike,
+        *,
+        at_most: Mapping[Any, float] | None = None,
+        at_least: Mapping[Any, float] | None = None,
+    ) -> Cutoff:
+        """The observed score at which ``measure`` is best; the highest, on a tie.
+
+        ``at_most={"fpr": 0.2}`` or ``at_least={"recall": 0.9}`` allows only the
+        cut-offs that meet those bounds. It warns if flagging no row would be better.
+        """
+        measure, nan = as_measure(measure), np.nan
+        if not self._has_both_classes("The best cut-off"):
+            return Cutoff(nan, nan, measure.name)
+        bounds = [(m, bound, 1) for m, bound in (at_most or {}).items()]
+        bounds += [(m, bound, -1) for m, bound in (at_least or {}).items()]
+        merit = _merit(measure, bounds, self._counts)
+        if merit.max() == -np.inf:
+            raise ValueError(
+                f"No cut-off gives {measure.name} a value within "
+                f"at_most={at_most} and at_least={at_least}. Loosen the bounds."
+            )
+        best = first_best(merit)
+        none_flagged = (0, 0, self.positives, self.negatives)
+        if _merit(measure, bounds, none_flagged) > merit[best] + TOLERANCE:
+            warn_caller(
+                f"Flagging no row gives a better {measure.name} than any cut-off."
+            )
+        value = merit[best] if measure.greater_is_better else -merit[best]
+        return Cutoff(self.cutoffs[best].item(), float(value), measure.name)
+
+    def __repr__(self) -> str:
+        return (
+            f"Sweep({len(self.cutoffs):,} cut-offs, {self.positives:,.10g} positives, "
+            f"{self.negatives:,.10g} negatives, pos_label={self.pos_label!r})"
+        )
+
+    @property
+    def _counts(self) -> tuple[Floats, Floats, Floats, Floats]:
+        return self.tp, self.fp, self.positives - self.tp, self.negatives - self.fp
+
+    @cached_property
+    def _rises(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """tp and fp before and after each cut-off that finds a new positive."""
+        after = np.flatnonzero(np.r_[self.tp[0] > 0, self.tp[1:] > self.tp[:-1]])
+        tp_before, fp_before = self.tp[after - 1], self.fp[after - 1]
+        if after[0] == 0:
+            tp_before[0] = fp_before[0] = 0
+        return tp_before, fp_before, self.tp[after], self.fp[after]
+
+    def _has_both_classes(self, what: str) -> bool:
+        if not (both := self.positives > 0 and self.negatives > 0):
+            absent = "negative" if self.positives else "positive"
+            undefined(what, f"y_true has only one class, with no {absent} row")
+        return both
+
+
+def first_best(merit: Floats) -> int:
+    top = merit.max()
+    slack = TOLERANCE * abs(top) if np.isfinite(top) else 0
+    return int((merit >= top - slack).argmax())
+
+
+def _merit(
+    measure: Measure, bounds: list[tuple[Any, float, int]], counts: tuple[Any, ...]
+) -> Floats:
+    """The measure, signed so that more is better, and -inf where it is ruled out."""
+    values = measure._quietly(*counts)
+    allowed = ~np.isnan(values)
+    for bounded, bound, sign in bounds:
+        allowed &= sign * (as_measure(bounded)._quietly(*counts) - bound) <= TOLERANCE
+    return np.where(allowed, values if measure.greater_is_better else -values, -np.inf)
+
+
+def sweep(
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> Sweep:
+    """Count the hits and false alarms at every distinct score, with one sort.
+
+    A row is called positive when its score is at least the cut-off.
+
+    Parameters
+    ----------
+    y_true : array-like
+        Each row's true class, one of two.
+    scores : array-like
+        Any numbers that are higher for rows more likely to be positive.
+    pos_label : optional
+        The positive class. Only 0/1, -1/1 and booleans have a default.
+    sample_weight : array-like, optional
+        What each row counts for. A row of weight 0 gives no cut-off.
+
+    Examples
+    --------
+    >>> s = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+    >>> s.roc_auc, s.break_even
+    (0.75, 0.5)
+    >>> s.best_cutoff("f1")
+    Cutoff(cutoff=0.7, value=0.8, measure='f1')
+    """
+    truth, values, weights = as_columns(
+        y_true=y_true, scores=scores, sample_weight=sample_weight
+    )
+    positive, pos_label = find_positives(truth, pos_label)
+    values, amounts = as_numbers("scores", values), as_weights(weights)
+    if amounts is None:
+        return Sweep(*_count(positive, values), pos_label)
+    kept = amounts > 0
+    cutoffs, places = np.unique(values[kept], return_inverse=True)
+    return sweep_of_places(cutoffs, places, positive[kept], amounts[kept], pos_label)
+
+
+def _count(positive: Flags, scores: Array) -> tuple[Array, Floats, Floats]:
+    # Sorting values is many times faster than finding the order that sorts them.
+    ordered = np.sort(scores)
+    starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+    cutoffs = ordered if len(starts) == len(ordered) else ordered[starts]
+    places = cutoffs.searchsorted(np.sort(scores.compress(positive)))
+    tp = np.bincount(places, minlength=len(cutoffs))[::-1].cumsum().astype(float)
+    fp = np.subtract(len(scores), starts[::-1], dtype=float)
+    fp -= tp
+    return cutoffs[::-1], tp, fp
+
+
+def sweep_of_places(
+    cutoffs: Array, places: Array, positive: Flags, weights: Array, pos_label: Any
+) -> Sweep:
+    """From rising ``cutoffs``, and each row's place among them."""
+    totals = np.bincount(2 * places + positive, weights, 2 * len(cutoffs)).reshape(
+        -1, 2
+    )
+    used = np.flatnonzero(totals[:, 0] + totals[:, 1])[::-1]
+    return Sweep(
+        cutoffs[used], totals[used, 1].cumsum(), totals[used, 0].cumsum(), pos_label
+    )

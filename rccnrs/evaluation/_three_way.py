@@ -1,0 +1,149 @@
+"""Three-way decisions: accept, reject, or defer to someone who knows more."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ._curves import require_both_classes
+from ._inputs import Array, as_columns, as_numbers
+from ._results import Floats, Result
+from ._sweep import Sweep, first_best
+
+ACTIONS = ["accept", "defer", "reject"]
+
+
+@dataclass(frozen=True, repr=False)
+class ThreeWayRule(Result):
+    """Two cut-offs. To accept a row is to call it positive.
+
+    ``costs`` is, throughout, a mapping from ``"accept"``, ``"defer"`` and
+    ``"reject"`` to a pair: that action's cost on a positive row, then on a negative.
+
+    Attributes
+    ----------
+    reject_below : float
+        Scores below this are rejected.
+    accept_from : float
+        Scores of at least this are accepted. Those between are deferred.
+
+    Examples
+    --------
+    >>> costs = {"accept": (0, 5), "defer": (0.5, 0.5), "reject": (1, 0)}
+    >>> rule = ThreeWayRule.for_probabilities(costs)
+    >>> rule
+    ThreeWayRule(reject_below=0.5, accept_from=0.9)
+    >>> rule.decide([0.2, 0.7, 0.95]).tolist()
+    ['reject', 'defer', 'accept']
+    """
+
+    reject_below: float
+    accept_from: float
+
+    def __post_init__(self) -> None:
+        if not self.reject_below <= self.accept_from:
+            raise ValueError("reject_below must not exceed accept_from.")
+
+    @classmethod
+    def for_probabilities(cls, costs: Any) -> "ThreeWayRule":
+        """The rule of least expected cost for calibrated probabilities (Yao, 2010)."""
+        accept, defer, reject = _check_costs(costs)
+
+        def break_even(bolder: Floats, shyer: Floats) -> float:
+            saved, risked = shyer[0] - bolder[0], bolder[1] - shyer[1]
+            return float(risked / (saved + risked)) if saved + risked else np.nan
+
+        low, high = break_even(defer, reject), break_even(accept, defer)
+        if not low < high:  # Deferring never pays.
+            low = high = break_even(accept, reject)
+        return cls(low, high)
+
+    @classmethod
+    def for_scores(cls, validation: Sweep, costs: Any) -> "ThreeWayRule":
+        """The cheapest rule on the validation rows. It suits any kind of score."""
+        require_both_classes(validation, "validation")
+        accept, defer, reject = _check_costs(costs)
+        above = np.column_stack([np.r_[0, validation.tp], np.r_[0, validation.fp]])
+        # What is saved by deferring, not rejecting, the rows above one cut-off, and
+        # by accepting, not deferring, those above a higher one.
+        by_deferring, by_accepting = above @ (reject - defer), above @ (defer - accept)
+        low = first_best(by_deferring + np.maximum.accumulate(by_accepting))
+        high = first_best(by_accepting[: low + 1])
+        cutoffs = np.r_[np.inf, validation.cutoffs]
+        return cls(float(cutoffs[low]), float(cutoffs[high]))
+
+    def decide(self, scores: ArrayLike) -> Array:
+        """``"accept"``, ``"defer"`` or ``"reject"`` for each score."""
+        values = as_numbers("scores", *as_columns(scores=scores))
+        steps_down = (values < self.accept_from).astype(int) + (
+            values < self.reject_below
+        )
+        return np.asarray(np.array(ACTIONS)[steps_down])
+
+    def outcomes(self, test: Sweep) -> pd.DataFrame:
+        """How many positive and negative rows meet each action."""
+        accepted, rest = test.at(self.accept_from).counts.T
+        rejected = test.at(self.reject_below).counts[:, 1]
+        counts = [accepted, rest - rejected, rejected]
+        return pd.DataFrame(counts, ACTIONS, ["positive", "negative"])
+
+    def cost(self, test: Sweep, costs: Any) -> float:
+        """The mean cost per row."""
+        counts = self.outcomes(test).to_numpy()
+        return float((counts * _check_costs(costs)).sum() / counts.sum())
+
+
+def _check_costs(costs: Any) -> Floats:
+    rows = costs.T if isinstance(costs, pd.DataFrame) else costs
+    try:
+        table = np.array([rows[action] for action in ACTIONS], float).reshape(3, 2)
+    except (KeyError, IndexError, TypeError, ValueError):
+        raise ValueError(
+            f"costs must map each of {ACTIONS} to two numbers: its cost on a positive "
+            "row and its cost on a negative one."
+        ) from None
+    (accept, defer, reject), finite = table, np.isfinite(table).all()
+    if not (finite and accept[0] <= defer[0] and reject[1] <= defer[1]) or not (
+        accept[0] < reject[0] and reject[1] < accept[1]
+    ):
+        raise ValueError(
+            "costs must be finite, with accept the cheapest action on a positive row "
+            "and reject the cheapest on a negative one. Is each pair (positive, negative)?"
+        )
+    return table
+
+
+def deferral_curve(swept: Sweep, cutoff: float) -> pd.DataFrame:
+    """The error among decided rows, as those nearest ``cutoff`` are deferred.
+
+    Returns
+    -------
+    DataFrame
+        A line for each distinct gap between a score and ``cutoff``. Rows with a gap
+        below ``margin`` are deferred; ``deferred`` is their share, and ``error`` is
+        the error rate on the rest.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import sweep
+    >>> deferral_curve(sweep([1, 0, 1, 0], [9, 6, 4, 2]), 5)["error"].tolist()
+    [0.5, 0.0, 0.0]
+    """
+    require_both_classes(swept, "swept")
+    if not np.isfinite(cutoff):
+        raise ValueError(f"cutoff must be a finite number, not {cutoff!r}.")
+    positives, negatives = np.diff(swept.tp, prepend=0), np.diff(swept.fp, prepend=0)
+    wrong = np.where(swept.cutoffs >= cutoff, negatives, positives)
+    # Rounded, so that 0.4 and 0.6 are equally far from 0.5.
+    gaps = np.abs(swept.cutoffs.astype(float) - cutoff).round(15)
+    margins, places = np.unique(gaps, return_inverse=True)
+    decided, errors = (
+        np.bincount(places, amounts)[::-1].cumsum()[::-1]
+        for amounts in (positives + negatives, wrong)
+    )
+    deferred = 1 - decided / decided[0]
+    return pd.DataFrame(
+        {"margin": margins, "deferred": deferred, "error": errors / decided}
+    )

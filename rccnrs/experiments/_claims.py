@@ -1,0 +1,204 @@
+"""The ERC paper's eight claims, each put to the results of the studies."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ._intervals import mean_interval
+from ._studies import STRATEGIES
+
+CLAIMS = {
+    1: "All three strategies beat RCCNRS",
+    2: "The gains have the published sizes",
+    3: "k = 2 makes all three worse",
+    4: "k = 5 is best, but 10 for ERC3 on Mushroom and Voting",
+    5: "ERC3 depends least on k, and rises slightly with it",
+    6: "Above 90% choose ERC3; below it, ERC1 or ERC2",
+    7: "ERC2's committee is smaller, so cheaper to consult",
+    8: "The ensembles limit the harm of class imbalance",
+}
+PUBLISHED_GAINS = {
+    ("chess", "ERC1"): 1.15,
+    ("chess", "ERC2"): 1.44,
+    ("chess", "ERC3"): 0.58,
+    ("kr-vs-kp", "ERC1"): 1.20,
+    ("kr-vs-kp", "ERC2"): 1.60,
+    ("kr-vs-kp", "ERC3"): 0.69,
+    ("mushroom", "ERC1"): 0.25,
+    ("mushroom", "ERC2"): 0.25,
+    ("voting", "ERC3"): 0.18,
+    ("mean", "ERC1"): 0.72,
+    ("mean", "ERC2"): 0.71,
+    ("mean", "ERC3"): 0.30,
+}
+_SPLIT = ["table", "fraction", "repeat", "minority_share"]
+
+Margin = tuple[str, str, pd.Series]
+"""A table, a statement, and by repeat a number that the statement says is positive."""
+
+
+def published_gains() -> pd.Series:
+    """The paper's mean gains in points at k = 5, by table and strategy.
+
+    Only those that its text states are here; ``"mean"`` is over the four tables.
+    """
+    return pd.Series(PUBLISHED_GAINS, name="published").rename_axis(
+        ["table", "strategy"]
+    )
+
+
+def gains(results: pd.DataFrame, column: str = "accuracy") -> pd.DataFrame:
+    """The lines of ERC1-3, each compared with RCCNRS on the same split.
+
+    It adds ``strategy``, ``k``, ``base`` (RCCNRS's value of ``column``, in percent)
+    and ``gain`` (the strategy's lead, in points).
+    """
+    split = [key for key in _SPLIT if key in results]
+    is_base = results["classifier"] == "RCCNRS"
+    base = results.loc[is_base, split].assign(base=100 * results[column])
+    lines = results[~is_base].merge(base, on=split)
+    names = pd.Series(lines["classifier"].unique())
+    parts = names.str.extract(r"(?P<strategy>.+) k=(?P<k>\d+)").astype({"k": int})
+    lines = lines.merge(parts.assign(classifier=names), on="classifier", how="left")
+    return lines.assign(gain=100 * lines[column] - lines["base"])
+
+
+def check_claims(paper: pd.DataFrame, imbalance: pd.DataFrame) -> pd.DataFrame:
+    """Test every part of every claim on the whole paper and imbalance studies.
+
+    Returns
+    -------
+    DataFrame
+        A line for each ``claim``, ``table`` and ``part``. ``value``, ``low`` and
+        ``high`` estimate a margin that the claim says is positive, and ``outcome`` is
+        "holds", "fails", or "unclear" if the interval contains 0. For claim 2 the
+        margin is our gain less the published one, and holds if it contains 0.
+    """
+    gained = gains(paper)
+    if set(gained["k"]) != set(range(2, 11)) or gained["table"].nunique() != 4:
+        raise ValueError("The claims need all four tables and k from 2 to 10.")
+    curves = gained.pivot_table("gain", "repeat", ["table", "strategy", "k"])
+    at_five = gained[gained["k"] == 5]
+    found = {
+        1: _signed(curves, 5, 1, "gain"),
+        2: _published_sizes(curves),
+        3: _signed(curves, 2, -1, "loss"),
+        4: _best_k(curves),
+        5: _steadiness(curves),
+        6: _advice(at_five),
+        7: _cheapness(at_five),
+        8: _imbalance(gains(imbalance, "balanced_accuracy")),
+    }
+    return pd.concat(
+        [_judge(claim, margins) for claim, margins in found.items()], ignore_index=True
+    )
+
+
+def verdicts(checks: pd.DataFrame) -> pd.DataFrame:
+    """Sum up :func:`check_claims`: each claim, a count of its parts, and a verdict."""
+    outcomes = ["holds", "fails", "unclear"]
+    counts = pd.crosstab(checks["claim"], checks["outcome"])
+    counts = counts.reindex(columns=outcomes, fill_value=0).rename_axis(columns=None)
+    some, against, unclear = (counts[outcome] > 0 for outcome in outcomes)
+    verdict = np.select(
+        [some & against, against, some & ~unclear, some],
+        ["in part", "fails", "holds", "holds where clear"],
+        "unclear",
+    )
+    return (
+        pd.concat([pd.Series(CLAIMS, name="statement"), counts], axis=1)
+        .assign(verdict=verdict)
+        .rename_axis("claim")
+    )
+
+
+def _judge(claim: int, margins: Iterator[Margin]) -> pd.DataFrame:
+    lines = pd.concat(
+        values.rename("margin").reset_index().assign(table=table, part=part)
+        for table, part, values in margins
+    )
+    # Claim 4 picks the best of eight rivals after the fact, and pays for it.
+    confidence = 1 - 0.05 / 8 if claim == 4 else 0.95
+    found = mean_interval(lines, "margin", ["table", "part"], confidence)
+    if claim == 2:
+        # The published mean of 100 repeats is as uncertain as ours.
+        reach = np.sqrt(2) * (found["high"] - found["value"])
+        found = found.assign(low=found["value"] - reach, high=found["value"] + reach)
+        outcome = np.where(found["value"].abs() <= reach, "holds", "fails")
+    else:
+        signs = [found["low"] > 0, found["high"] < 0]
+        outcome = np.select(signs, ["holds", "fails"], "unclear")
+    found = found.assign(outcome=outcome).reset_index()
+    found.insert(0, "claim", claim)
+    return found
+
+
+def _pairs(curves: pd.DataFrame) -> list[tuple[str, str]]:
+    return list(curves.columns.droplevel("k").unique())
+
+
+def _signed(curves: pd.DataFrame, k: int, sign: int, noun: str) -> Iterator[Margin]:
+    for table, strategy in _pairs(curves):
+        yield (
+            table,
+            f"{strategy}'s {noun} at k = {k}",
+            sign * curves[table, strategy, k],
+        )
+
+
+def _published_sizes(curves: pd.DataFrame) -> Iterator[Margin]:
+    for (table, strategy), published in PUBLISHED_GAINS.items():
+        ours = curves.xs((strategy, 5), axis=1, level=["strategy", "k"])
+        gain = ours.mean(axis=1) if table == "mean" else ours[table]
+        yield table, f"{strategy}'s gain less {published:.2f}", gain - published
+
+
+def _best_k(curves: pd.DataFrame) -> Iterator[Margin]:
+    for table, strategy in _pairs(curves):
+        claimed = 10 if strategy == "ERC3" and table in ("mushroom", "voting") else 5
+        curve = curves[table][strategy]
+        rival = curve.mean().drop(claimed).idxmax()
+        part = f"{strategy}: k = {claimed} over k = {rival}"
+        yield table, part, curve[claimed] - curve[rival]
+
+
+def _steadiness(curves: pd.DataFrame) -> Iterator[Margin]:
+    def spread(curve: pd.DataFrame) -> pd.Series:
+        return curve[curve.mean().idxmax()] - curve[curve.mean().idxmin()]
+
+    for table in curves.columns.unique("table"):
+        spreads = pd.DataFrame({s: spread(curves[table][s]) for s in STRATEGIES})
+        rival = spreads.mean().drop("ERC3").idxmin()
+        yield (
+            table,
+            f"{rival}'s range over k less ERC3's",
+            spreads[rival] - spreads["ERC3"],
+        )
+        curve = curves[table]["ERC3"]
+        centred = curve.columns.to_numpy() - np.mean(curve.columns)
+        yield table, "ERC3's slope in k", curve @ centred / (centred @ centred)
+
+
+def _advice(at_five: pd.DataFrame) -> Iterator[Margin]:
+    is_high = at_five.groupby(["table", "fraction"])["base"].transform("mean") > 90
+    for (table, high), lines in at_five.groupby(["table", is_high]):
+        gain = lines.pivot_table("gain", "repeat", "strategy")
+        rival = gain.mean().drop("ERC3").idxmax()
+        if high:
+            yield table, f"above 90%: ERC3 over {rival}", gain["ERC3"] - gain[rival]
+        else:
+            yield table, f"below 90%: {rival} over ERC3", gain[rival] - gain["ERC3"]
+
+
+def _cheapness(at_five: pd.DataFrame) -> Iterator[Margin]:
+    for table, lines in at_five.groupby("table"):
+        for column in ["voters", "representatives"]:
+            used = lines.pivot_table(column, "repeat", "strategy")
+            yield table, f"ERC1's {column} less ERC2's", used["ERC1"] - used["ERC2"]
+
+
+def _imbalance(gained: pd.DataFrame) -> Iterator[Margin]:
+    for (table, strategy), lines in gained.groupby(["table", "strategy"]):
+        gain = lines.pivot_table("gain", "repeat", "minority_share")
+        yield table, f"{strategy}'s gain at 10% less at 50%", gain[0.1] - gain[0.5]

@@ -1,0 +1,29 @@
+"""Means over repeats, with the interval that the luck of the splits leaves."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from scipy import stats
+
+
+def mean_interval(
+    results: pd.DataFrame, column: str, by: Sequence[str], confidence: float = 0.95
+) -> pd.DataFrame:
+    """The mean of ``column`` in each group, as ``value``, ``low`` and ``high``.
+
+    Lines are first averaged within each ``repeat``, and the t interval is over the
+    repeats. It says how well the mean on *these* tables is known. For what would hold
+    on fresh rows from the same source, use ``evaluation.corrected_t_test``.
+
+    Examples
+    --------
+    >>> lines = pd.DataFrame({"model": "a", "repeat": [0, 1, 2], "score": [1, 2, 3]})
+    >>> mean_interval(lines, "score", ["model"]).round(2).to_numpy().tolist()
+    [[2.0, -0.48, 4.48]]
+    """
+    keys = [by] if isinstance(by, str) else list(by)
+    per_repeat = results.groupby([*keys, "repeat"], observed=True)[column].mean()
+    groups = per_repeat.groupby(keys, observed=True)
+    value = groups.mean()
+    reach = groups.sem() * stats.t.ppf((1 + confidence) / 2, groups.count() - 1)
+    return pd.DataFrame({"value": value, "low": value - reach, "high": value + reach})

@@ -1,0 +1,30 @@
+import pytest
+
+from rccnrs import datasets
+
+# Shapes, missing cells and largest classes, as the tables' donors state them.
+FACTS = {
+    "car": ((1728, 6), 0, [1210, 384, 69, 65]),
+    "credit-g": ((1000, 20), 0, [700, 300]),
+    "kr-vs-kp": ((3196, 36), 0, [1669, 1527]),
+    "mushroom": ((8124, 22), 2480, [4208, 3916]),
+    "nursery": ((12960, 8), 0, [4320, 4266, 4044, 328, 2]),
+    "soybean": ((683, 35), 2337, [92, 91, 91, 88, 44]),
+    "splice": ((3190, 60), 0, [1655, 768, 767]),
+    "tic-tac-toe": ((958, 9), 0, [626, 332]),
+    "voting": ((435, 16), 392, [267, 168]),
+    "weather": ((14, 4), 0, [9, 5]),
+}
+
+
+@pytest.mark.parametrize("name", datasets.names())
+def test_table(name):
+    X, y = datasets.load(name)
+    assert (X.shape, X.isna().sum().sum(), y.value_counts().tolist()[:5]) == FACTS[name]
+    assert X.select_dtypes("number").shape[1] == (7 if name == "credit-g" else 0)
+    assert "doi:10." in repr(datasets.describe(name))
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(ValueError, match=r"'iris'.*'mushroom'"):
+        datasets.load("iris")

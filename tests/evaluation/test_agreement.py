@@ -1,0 +1,132 @@
+"""Matrices and agreement against scikit-learn, statsmodels, SciPy and pingouin."""
+
+import numpy as np
+import pandas as pd
+import pingouin
+import pytest
+from numpy.testing import assert_allclose
+from pytest import approx
+from scipy import stats
+from sklearn import metrics
+from statsmodels.stats import inter_rater
+
+from rccnrs import evaluation as ev
+
+seeds = pytest.mark.parametrize("seed", range(10))
+
+
+def ratings(seed, n_subjects=60, n_raters=4):
+    random = np.random.RandomState(seed)
+    truth = random.randint(4, size=(n_subjects, 1))
+    noise = random.randint(4, size=(n_subjects, n_raters))
+    return np.where(random.rand(n_subjects, n_raters) < 0.6, truth, noise)
+
+
+@seeds
+def test_matrix_and_averages(seed):
+    a, b = ratings(seed).T[:2]
+    w = np.random.RandomState(seed).rand(len(a)) if seed % 2 else None
+    matrix = ev.confusion_matrix(a, b, sample_weight=w)
+    assert_allclose(matrix.counts, metrics.confusion_matrix(a, b, sample_weight=w))
+    assert matrix.accuracy == approx(metrics.accuracy_score(a, b, sample_weight=w))
+
+    def theirs(**options):
+        return metrics.precision_recall_fscore_support(
+            a, b, beta=2, sample_weight=w, **options
+        )[:3]
+
+    assert_allclose(matrix.per_class(["precision", "recall", ev.f_beta(2)]).T, theirs())
+    ours = matrix.averages(beta=2, classes=[1, 3])
+    macro = ours.macro_precision, ours.macro_recall, ours.mean_of_f
+    micro = ours.micro_precision, ours.micro_recall, ours.micro_f
+    assert macro == approx(theirs(average="macro", labels=[1, 3]))
+    assert micro == approx(theirs(average="micro", labels=[1, 3]))
+
+
+def test_averages_over_runs():
+    runs = [(ratings(seed, 20 + 9 * seed).T[:2] > 1) for seed in range(4)]
+    ours = ev.average_runs([ev.confusion_matrix(*run) for run in runs])
+    assert ours.mean_of_f == approx(np.mean([metrics.f1_score(*run) for run in runs]))
+    assert ours.micro_f == approx(metrics.f1_score(*np.hstack(runs)))
+
+
+def test_a_frame_of_counts_is_read_by_name():
+    frame = pd.DataFrame([[1, 8], [6, 2]], index=["a", "b"], columns=["b", "a"])
+    assert ev.ConfusionMatrix(frame).counts.tolist() == [[8, 1], [2, 6]]
+
+
+@seeds
+@pytest.mark.parametrize("weights", [None, "linear", "quadratic"])
+def test_cohen_kappa(seed, weights):
+    a, b = ratings(seed).T[:2]
+    ours = ev.cohen_kappa(a, b, weights)
+    theirs = inter_rater.cohens_kappa(metrics.confusion_matrix(a, b), wt=weights)
+    assert ours.value == approx(metrics.cohen_kappa_score(a, b, weights=weights))
+    assert (ours.low, ours.high) == approx((theirs.kappa_low, theirs.kappa_upp))
+
+
+def test_kappa_with_a_table_of_penalties():
+    a, b = ratings(0).T[:2]
+    penalties = np.array([[0, 1, 5, 2], [1, 0, 1, 3], [5, 1, 0, 4], [2, 3, 4, 0]])
+    theirs = inter_rater.cohens_kappa(metrics.confusion_matrix(a, b), penalties / 5)
+    ours = ev.cohen_kappa(a, b, penalties)
+    assert (ours.value, ours.standard_error) == approx((theirs.kappa, theirs.std_kappa))
+
+
+@pytest.mark.parametrize(
+    ("agreeing", "band"),
+    [
+        (9, "poor"),
+        (10, "slight"),
+        (12, "slight"),
+        (14, "fair"),
+        (16, "moderate"),
+        (18, "substantial"),
+        (19, "almost perfect"),
+    ],
+)
+def test_bands_include_their_upper_ends(agreeing, band):
+    counts = [[agreeing, 20 - agreeing], [20 - agreeing, agreeing]]
+    assert ev.ConfusionMatrix(counts).kappa().band == band
+
+
+@seeds
+def test_fleiss_kappa(seed):
+    table = ratings(seed)
+    theirs = inter_rater.fleiss_kappa(inter_rater.aggregate_raters(table)[0])
+    assert ev.fleiss_kappa(table).value == approx(theirs)
+
+
+def test_fleiss_kappa_with_gaps_by_hand():
+    # Agreement 1, 1/3 and 0; the shares of "a" are 1, 2/3, 1/2 and 0.
+    table = [["a", "a", None], ["a", "a", "b"], [None, "a", "b"], ["b", None, None]]
+    kappa = ev.fleiss_kappa([*table, [None] * 3])
+    assert kappa.observed == approx(4 / 9)
+    assert kappa.chance == approx((13 / 24) ** 2 + (11 / 24) ** 2)
+
+
+@seeds
+def test_icc(seed):
+    table = ratings(seed, 15) + np.arange(4) * (seed % 3)
+    long = pd.DataFrame(table).melt(ignore_index=False).reset_index()
+    theirs = pingouin.intraclass_corr(long, "index", "variable", "value")
+    ours = ev.icc(table)
+    assert_allclose(ours[["value", "F", "pvalue"]], theirs[["ICC", "F", "pval"]])
+    intervals = np.stack(theirs.filter(like="CI").iloc[:, 0])
+    assert_allclose(ours[["low", "high"]], intervals, atol=0.0051)
+
+
+@seeds
+def test_kendall_w(seed):
+    table = ratings(seed, 12)
+    theirs, ours = stats.friedmanchisquare(*table), ev.kendall_w(table)
+    assert (ours.statistic, ours.pvalue) == approx(tuple(theirs))
+    assert ours.value == approx(theirs.statistic / (4 * 11))
+
+
+def test_constant_ratings_are_undefined():
+    table = np.full((4, 3), 0.1)
+    with pytest.warns(ev.UndefinedMeasureWarning, match="ties all"):
+        assert np.isnan(ev.kendall_w(table).value)
+    with pytest.warns(ev.UndefinedMeasureWarning, match="barely differ"):
+        assert ev.icc(table)["value"].isna().all()

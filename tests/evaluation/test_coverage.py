@@ -1,0 +1,78 @@
+"""In simulations with a known truth, 95% intervals hold it about 95% of the time."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from rccnrs import evaluation as ev
+
+Y = np.arange(300) < 100
+
+
+def auc(random):
+    return ev.auc_interval(Y, Y + random.randn(300)), stats.norm.cdf(1 / 2**0.5)
+
+
+def auc_difference(random):
+    shared = random.randn(300)
+    a, b = (lift * Y + shared + random.randn(300) for lift in (1.5, 1))
+    return ev.delong_test(Y, a, b), stats.norm.cdf(0.75) - stats.norm.cdf(0.5)
+
+
+def accuracy_difference(random):
+    a, b = ((random.rand(300) < error) ^ Y for error in (0.1, 0.2))
+    return ev.mcnemar_test(Y, a, b), 0.1
+
+
+def copying_raters(random, n_raters):
+    """Each gives the true class with chance 0.7, or guesses: every kappa is 0.49."""
+    classes = random.choice(3, size=(200, n_raters + 1), p=[0.5, 0.3, 0.2])
+    return np.where(random.rand(200, n_raters) < 0.7, classes[:, :1], classes[:, 1:])
+
+
+def kappa(random):
+    return ev.cohen_kappa(*copying_raters(random, 2).T), 0.49
+
+
+def quadratic_kappa(random):
+    return ev.cohen_kappa(*copying_raters(random, 2).T, "quadratic"), 0.49
+
+
+def fleiss_with_gaps(random):
+    table = np.where(random.rand(200, 4) < 0.25, np.nan, copying_raters(random, 4))
+    return ev.fleiss_kappa(table), 0.49
+
+
+def one_way_icc(random):
+    return ev.icc(random.randn(30, 1) + random.randn(30, 6)).loc["ICC(1,1)"], 0.5
+
+
+def agreement_icc(random):
+    table = random.randn(30, 1) + random.randn(6) / 2 + random.randn(30, 6)
+    return ev.icc(table).loc["ICC(2,1)"], 1 / 2.25
+
+
+def consistency_icc(random):
+    table = random.randn(30, 1) + np.arange(6) + random.randn(30, 6)
+    return ev.icc(table).loc["ICC(3,k)"], 6 / 7
+
+
+@pytest.mark.parametrize(
+    "simulate",
+    [
+        auc,
+        auc_difference,
+        accuracy_difference,
+        kappa,
+        quadratic_kappa,
+        fleiss_with_gaps,
+        one_way_icc,
+        agreement_icc,
+        consistency_icc,
+    ],
+)
+def test_coverage(simulate):
+    random = np.random.RandomState(0)
+    trials = (simulate(random) for _ in range(800))
+    covered = np.mean([found.low <= truth <= found.high for found, truth in trials])
+    assert 0.925 <= covered <= 0.975

@@ -1,0 +1,213 @@
+"""The sweep against scikit-learn and slow, obvious versions, under heavy ties."""
+
+from itertools import pairwise, permutations, product
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from pytest import approx
+from sklearn import metrics
+
+from rccnrs import evaluation as ev
+
+seeds = pytest.mark.parametrize("seed", range(20))
+
+
+def tied_scores(seed, n_rows=40):
+    random = np.random.RandomState(seed)
+    y = np.r_[0, 1, random.randint(2, size=n_rows - 2)]
+    scores = random.randint(2 + seed, size=n_rows) + y * random.randint(3, size=n_rows)
+    weights = random.rand(n_rows) if seed % 2 else None
+    return y, scores / 4, weights
+
+
+@seeds
+def test_curves_and_areas(seed):
+    y, scores, w = tied_scores(seed)
+    s = ev.sweep(y, scores, sample_weight=w)
+    assert s.roc_auc == approx(metrics.roc_auc_score(y, scores, sample_weight=w))
+    ap = metrics.average_precision_score(y, scores, sample_weight=w)
+    assert s.average_precision == approx(ap)
+    roc = metrics.roc_curve(y, scores, sample_weight=w, drop_intermediate=False)
+    assert_allclose(s.roc_curve[["fpr", "tpr", "cutoff"]].T, roc)
+    precision, recall, _ = metrics.precision_recall_curve(y, scores, sample_weight=w)
+    assert_allclose(
+        s.pr_curve[["precision", "recall"]].T, [precision[-2::-1], recall[-2::-1]]
+    )
+
+
+@seeds
+@pytest.mark.parametrize("cap", [0.05, 0.3, 1])
+def test_partial_auc(seed, cap):
+    y, scores, w = tied_scores(seed)
+    area = ev.sweep(y, scores, sample_weight=w).partial_auc(cap)
+    standardised = (1 + (area - cap**2 / 2) / (cap - cap**2 / 2)) / 2
+    theirs = metrics.roc_auc_score(y, scores, sample_weight=w, max_fpr=cap)
+    assert standardised == approx(theirs)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_measures_at_every_cutoff(seed):
+    y, scores, w = tied_scores(seed)
+    peers = {
+        "accuracy": metrics.accuracy_score,
+        "balanced_accuracy": metrics.balanced_accuracy_score,
+        "precision": metrics.precision_score,
+        "recall": metrics.recall_score,
+        "f1": metrics.f1_score,
+        "kappa": metrics.cohen_kappa_score,
+        "specificity": lambda *pair, **k: metrics.recall_score(*pair, pos_label=0, **k),
+        "youden": lambda *pair, **k: metrics.balanced_accuracy_score(
+            *pair, adjusted=True, **k
+        ),
+        ev.f_beta(2): lambda *pair, **k: metrics.fbeta_score(*pair, beta=2, **k),
+    }
+    s = ev.sweep(y, scores, sample_weight=w)
+    for cutoff, line in s.table(list(peers)).iterrows():
+        theirs = [peer(y, scores >= cutoff, sample_weight=w) for peer in peers.values()]
+        assert list(line) == approx(theirs)
+        matrix = metrics.confusion_matrix(y, scores >= cutoff, sample_weight=w)
+        assert_allclose(s.at(cutoff - 0.01).counts, matrix[::-1, ::-1], atol=1e-12)
+
+
+@seeds
+def test_break_even_is_the_mean_over_every_way_to_break_ties(seed):
+    y, scores, _ = tied_scores(seed % 3 * 2 + seed // 18, n_rows=6)
+    y = np.roll(y, seed)
+    tops = [
+        y[sorted(order, key=lambda i: -scores[i])[: y.sum()]].mean()
+        for order in permutations(range(6))
+    ]
+    assert ev.sweep(y, scores).break_even == approx(np.mean(tops))
+
+
+@seeds
+def test_whole_weights_equal_repeated_rows(seed):
+    y, scores, _ = tied_scores(seed)
+    times = np.r_[1, 1, np.random.RandomState(seed).randint(4, size=len(y) - 2)]
+    weighted = ev.sweep(y, scores, sample_weight=times)
+    repeated = ev.sweep(y.repeat(times), scores.repeat(times))
+    assert weighted.table().equals(repeated.table())
+    assert weighted.break_even == repeated.break_even
+
+
+@seeds
+@pytest.mark.filterwarnings("ignore:Flagging no row")
+def test_best_cutoff_by_cost_and_under_a_constraint(seed):
+    y, scores, _ = tied_scores(seed)
+    s, cutoffs = ev.sweep(y, scores), np.unique(scores)[::-1]
+    costs = [sum(scores[y == 0] >= c) + 3 * sum(scores[y == 1] < c) for c in cutoffs]
+    best = s.best_cutoff(ev.expected_cost(fp=1, fn=3))
+    assert (best.cutoff, best.value) == (
+        cutoffs[np.argmin(costs)],
+        approx(min(costs) / 40),
+    )
+    allowed = [c for c in cutoffs if np.mean(scores[y == 0] >= c) <= 0.7]
+    choice = max(allowed, key=lambda c: sum(scores[y == 1] >= c))
+    assert s.best_cutoff("recall", at_most={"fpr": 0.7}).cutoff == choice
+    allowed = [c for c in cutoffs if np.mean(scores[y == 1] >= c) >= 0.5]
+    assert s.best_cutoff("fpr", at_least={"recall": 0.5}).cutoff == allowed[0]
+
+
+def test_when_no_observed_cutoff_will_do():
+    s = ev.sweep([0, 1, 0], [3, 2, 1])
+    with pytest.raises(ValueError, match="Loosen"):
+        s.best_cutoff("recall", at_most={"fpr": 0.1})
+    with pytest.warns(UserWarning, match="Flagging no row"):
+        assert s.best_cutoff(ev.expected_cost(fp=9, fn=1)).cutoff == 2
+
+
+def height(s, curve, at):
+    tp, fp = np.r_[0, s.tp], np.r_[0, s.fp]
+    if curve == "roc":
+        return np.interp(at, fp / fp[-1], tp / tp[-1])
+    return at * tp[-1] / (at * tp[-1] + np.interp(at, tp / tp[-1], fp))
+
+
+@seeds
+@pytest.mark.parametrize("curve", ["roc", "pr"])
+def test_leaders_against_a_fine_grid(seed, curve):
+    first, second = (ev.sweep(*tied_scores(s, 25)[:2]) for s in (seed, seed + 1))
+    found = ev.compare_curves(first, second, curve)
+    grid = (np.arange(5000) + 1 / np.pi) / 5000
+    gaps = height(first, curve, grid) - height(second, curve, grid)
+    apart = np.abs(gaps) > 1e-9
+    seen = np.where(gaps[apart] > 0, "first", "second")
+    assert (
+        np.take(found.leaders, found.crossings.searchsorted(grid[apart])) == seen
+    ).all()
+    assert len(found.crossings) == np.sum(seen[1:] != seen[:-1])
+    assert found.encloses == (seen[0] if len(set(seen)) == 1 else "neither")
+
+
+def test_a_curve_equals_itself_under_any_rising_transform():
+    y, scores, _ = tied_scores(4)
+    found = ev.compare_curves(ev.sweep(y, scores), ev.sweep(y, np.exp(scores)))
+    assert (found.encloses, found.leaders) == ("equal", [])
+
+
+@seeds
+def test_hull_is_concave_and_above_every_point(seed):
+    sweeps = {s: ev.sweep(*tied_scores(s)[:2]) for s in (seed, seed + 1)}
+    hull = ev.roc_hull(sweeps)
+    steps = np.diff(hull[["fpr", "tpr"]], axis=0)
+    assert all(a[0] * b[1] < a[1] * b[0] for a, b in pairwise(steps))
+    for s in sweeps.values():
+        roof = np.interp(s.roc_curve["fpr"], hull["fpr"], hull["tpr"])
+        assert (s.roc_curve["tpr"] <= roof + 1e-12).all()
+    for corner in hull.itertuples():
+        assert sweeps[corner.model].at(corner.cutoff).measure("tpr") == approx(
+            corner.tpr
+        )
+
+
+def test_hull_of_a_backward_model_is_the_diagonal():
+    assert ev.roc_hull(ev.sweep([0, 1], [2, 1]))["tpr"].tolist() == [0, 1]
+
+
+COSTS = {"accept": (0, 5), "defer": (0.4, 0.6), "reject": (1, 0)}
+
+
+@seeds
+def test_three_way_rule_is_the_cheapest_pair(seed):
+    y, scores, _ = tied_scores(seed)
+    s = ev.sweep(y, scores)
+
+    def cost(rule):
+        return np.mean(
+            [COSTS[a][1 - t] for a, t in zip(rule.decide(scores), y, strict=True)]
+        )
+
+    pairs = product([*np.unique(scores), np.inf], repeat=2)
+    cheapest = min(
+        cost(ev.ThreeWayRule(low, high)) for low, high in pairs if low <= high
+    )
+    rule = ev.ThreeWayRule.for_scores(s, COSTS)
+    assert rule.cost(s, COSTS) == approx(cost(rule)) == approx(cheapest)
+
+
+@pytest.mark.parametrize(
+    "defer", [(0, 0), (0.1, 0.3), (0.4, 0.6), (1, 0), (0.9, 0.9), (2, 7)]
+)
+def test_three_way_rule_minimises_expected_cost(defer):
+    costs, p = COSTS | {"defer": defer}, np.linspace(0.003, 0.997, 200)
+    expected = {action: p * c[0] + (1 - p) * c[1] for action, c in costs.items()}
+    chosen = ev.ThreeWayRule.for_probabilities(costs).decide(p)
+    paid = [expected[action][i] for i, action in enumerate(chosen)]
+    assert_allclose(paid, np.min(list(expected.values()), axis=0))
+
+
+def test_swapped_costs_are_refused():
+    with pytest.raises(ValueError, match="positive, negative"):
+        ev.ThreeWayRule.for_probabilities({a: c[::-1] for a, c in COSTS.items()})
+    with pytest.raises(ValueError, match="must map each of"):
+        ev.ThreeWayRule.for_probabilities({"accept": (0, 5)})
+
+
+@seeds
+def test_deferral_curve(seed):
+    y, scores, _ = tied_scores(seed)
+    for line in ev.deferral_curve(ev.sweep(y, scores), 0.5).itertuples():
+        decided = np.abs(scores - 0.5) >= line.margin
+        assert line.deferred == approx(1 - decided.mean())
+        assert line.error == approx(np.mean(((scores >= 0.5) != y)[decided]))

@@ -1,0 +1,46 @@
+title: Judging Classifiers
+author: The rccnrs authors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", _build, tests, README.md, "**.ipynb_checkpoints"]
+
+execute:
+  execute_notebooks: force
+  timeout: 180
+
+html:
+  home_page_in_navbar: true
+
+latex:
+  use_jupyterbook_latex: false
+  latex_documents:
+    targetname: judging-classifiers.tex
+
+sphinx:
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
+  recursive_update: true
+  config:
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_merge_streams: true
+    # Pages load nothing from the network, so explorers use their HTML form there.
+    nb_ipywidgets_js: {}
+    nb_mime_priority_overrides:
+      - [html, application/vnd.jupyter.widget-view+json, null]
+    myst_heading_anchors: 2
+    autodoc_typehints: none
+    autodoc_member_order: groupwise
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
+    add_module_names: false
+    toc_object_entries_show_parents: hide
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []  # Otherwise there are two search bars.
+    latex_toplevel_sectioning: part
+    latex_elements:
+      extraclassoptions: openany,oneside
+      preamble: |
+        \usepackage{xeCJK}
+        \setCJKmainfont{Noto Serif CJK SC}

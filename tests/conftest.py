@@ -1,6 +1,19 @@
+import os
+
+import matplotlib
+import pytest
 from hypothesis import settings
 
+matplotlib.use("agg")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("RCCNRS_ALLOW_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr[-1]}"
+    return report

@@ -132,7 +132,7 @@ class Explorer:
             return f"{value:.3f}" if isinstance(value, float) else str(value)
 
         return [
-            f"{self._control} {f'{at:.6g}' if isinstance(at, float) else at}: "
+            f"{self._control} {f'{at:.4g}' if isinstance(at, float) else at}: "
             + ", ".join(f"{name} {shown(value)}" for name, value in line.items())
             for at, line in zip(
                 self._positions, self.numbers.to_dict("records"), strict=True

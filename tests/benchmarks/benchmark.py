@@ -1,0 +1,176 @@
+"""Speed and memory beside the peers, printed as the tables of the reference page.
+
+Run it on an idle Linux machine: uv run python tests/benchmarks/benchmark.py [--paper]
+All its tables and scores are made up.
+"""
+
+import io
+import re
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+from sklearn import metrics
+from sklearn.neighbors import KNeighborsClassifier
+
+import rccnrs
+
+
+def seconds(job, repeats=3):
+    """The best of a few runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def table(n_rows, n_columns=24, n_classes=2, n_ids=0):
+    """Attributes of four values. The first five and some noise decide the class."""
+    random = np.random.RandomState(0)
+    X = random.randint(4, size=(n_rows, n_columns), dtype=np.int8)
+    signal = X[:, :5].sum(axis=1) + 3 * random.rand(n_rows)
+    y = signal.argsort().argsort() * n_classes // n_rows
+    if n_ids:
+        X = np.column_stack([X[:, :-1], random.permutation(n_rows) % n_ids])
+    return X, y
+
+
+def scored_rows(n_rows):
+    random = np.random.RandomState(0)
+    y = (random.rand(n_rows) < 0.3).astype(int)
+    return y, y + random.randn(n_rows)
+
+
+def classify():
+    X, y = table(50_000)
+    one_hot = np.eye(4, dtype=np.float32)[X].reshape(len(X), -1)
+    ours, peer = rccnrs.RCCNRSClassifier(), KNeighborsClassifier(1, algorithm="brute")
+    return (
+        lambda: ours.fit(X, y).predict(X),
+        lambda: peer.fit(one_hot, y).predict(one_hot),
+    )
+
+
+def curves(n_rows):
+    y, scores = scored_rows(n_rows)
+    calls = [
+        metrics.roc_curve,
+        metrics.precision_recall_curve,
+        metrics.roc_auc_score,
+        metrics.average_precision_score,
+    ]
+
+    def ours():
+        s = rccnrs.evaluation.sweep(y, scores)
+        return s.roc_curve, s.pr_curve, s.roc_auc, s.average_precision
+
+    return ours, lambda: [call(y, scores) for call in calls]
+
+
+def kappas():
+    y, scores = scored_rows(10_000)
+    return (
+        lambda: rccnrs.evaluation.sweep(y, scores).table("kappa"),
+        lambda: metrics.metric_at_thresholds(y, scores, metrics.cohen_kappa_score),
+    )
+
+
+def beside_peers():
+    print("| Job | Ours, s | scikit-learn, s | Times faster |\n|---|---|---|---|")
+    for name, (ours, peer) in {
+        "Fit and predict, 50,000 × 24": classify(),
+        "Both curves, AUC and AP, 1 million scores": curves(10**6),
+        "The same, 10 million scores": curves(10**7),
+        "Kappa at each cut-off of 10,000 scores": kappas(),
+    }.items():
+        mine, theirs = seconds(ours), seconds(peer)
+        print(f"| {name} | {mine:.2g} | {theirs:.3g} | {theirs / mine:,.0f} |")
+
+
+def fit_and_predict(model, shape):
+    """In a process of its own: seconds to fit and to predict, and peak megabytes."""
+    X, y = table(**shape)
+    model.fit(X[:200], y[:200] % 2).predict(X[:9])
+    times = seconds(lambda: model.fit(X, y), 1), seconds(lambda: model.predict(X), 1)
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return *times, int(peak[1]) * 1024 / 1e6
+
+
+def scaling():
+    plain, usual = rccnrs.RCCNRSClassifier(bin_columns=[]), {"n_rows": 10_000}
+    large = {"n_rows": 100_000}
+    learned = rccnrs.RCCNRSClassifier(weights="learned")
+    forest = rccnrs.RepresentativeForestClassifier(n_jobs=-1)
+    print("\n| Case | Fit, s | Predict, s | Peak MB |\n|---|---|---|---|")
+    for name, case in {
+        "The usual size: 10,000 × 24, 2 classes": (plain, usual),
+        "240 columns": (plain, usual | {"n_columns": 240}),
+        "20 classes": (plain, usual | {"n_classes": 20}),
+        "2,000 classes": (plain, usual | {"n_classes": 2000}),
+        "100,000 rows": (plain, large),
+        "200,000 rows": (plain, {"n_rows": 200_000}),
+        "400,000 rows": (plain, {"n_rows": 400_000}),
+        "100,000 rows, a column of 50 values": (plain, large | {"n_ids": 50}),
+        "100,000 rows, a column of 50,000 values": (plain, large | {"n_ids": 50_000}),
+        "100,000 rows, learned weights": (learned, large),
+        "The usual size, learned weights": (learned, usual),
+        "The usual size, Eskin": (rccnrs.RCCNRSClassifier("eskin"), usual),
+        "The usual size, IOF": (rccnrs.RCCNRSClassifier("iof"), usual),
+        "The usual size, ERC1": (rccnrs.ERC1Classifier(), usual),
+        "The usual size, the forest": (forest, usual),
+    }.items():
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            fit, predict, peak = process.submit(fit_and_predict, *case).result()
+        print(f"| {name} | {fit:.2f} | {predict:.2f} | {peak:.0f} |")
+
+
+def other_jobs(with_paper):
+    evaluation, display = rccnrs.evaluation, rccnrs.display
+    y, scores = scored_rows(10**7)
+    swept, part = evaluation.sweep(y, scores), slice(10**6)
+    classes = np.random.RandomState(0).randint(10_000, size=(2, 10**6))
+    codes = np.int32(table(100_000)[0].T.copy()), np.int32(table(100_000)[1])
+    jobs = {
+        "Draw the ROC curve of 10 million points": lambda: display.plot_roc(
+            swept
+        ).figure.savefig(io.BytesIO()),
+        "Draw their P-R curve": lambda: display.plot_pr(swept).figure.savefig(
+            io.BytesIO()
+        ),
+        "DeLong's test, 1 million rows": lambda: evaluation.delong_test(
+            y[part], scores[part], scores[-(10**6) :]
+        ),
+        "Kappa, 1 million rows in 10,000 classes": lambda: evaluation.cohen_kappa(
+            *classes
+        ),
+        "A report on one model, 100,000 rows": lambda: evaluation.report(
+            y[: 10**5], scores[: 10**5]
+        ),
+        "Learning the weights alone, 100,000 × 24": lambda: (
+            rccnrs.classifiers._weights.learn_weights(*codes)
+        ),
+    }
+    print("\n| Job | Seconds |\n|---|---|")
+    for name, job in jobs.items():
+        print(f"| {name} | {seconds(job, 2):.2g} |")
+    if with_paper:
+        for name, folds in [("at k = 5", [5]), ("in full", None)]:
+            print(f"| The paper's protocol {name} | {time_paper(folds):.0f} |")
+
+
+def time_paper(folds):
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"path": f"{folder}/paper.csv", "folds": folds, "n_jobs": -1}
+        return seconds(lambda: rccnrs.experiments.reproduce(**options), 1)
+
+
+if __name__ == "__main__":
+    beside_peers()
+    scaling()
+    other_jobs("--paper" in sys.argv)

@@ -1,0 +1,68 @@
+"""The package as users get it: installed in a new environment, away from the checkout."""
+
+import os
+import shutil
+import sys
+
+import pandas as pd
+import pytest
+from checkout import CHAPTERS, ROOT, build_from_saved_outputs, run
+
+UV = shutil.which("uv")
+pytestmark = pytest.mark.skipif(not UV, reason="these tests install with uv")
+
+
+def install(folder, requirement):
+    """Install with the locked versions, and return the environment's scripts."""
+    pins = folder / "pins.txt"
+    pins.write_text(
+        run(UV, "export", "--frozen", "--no-hashes", "--no-emit-project", cwd=ROOT)
+    )
+    run(UV, "venv", "--python", sys.executable, folder / "env")
+    run(UV, "pip", "install", "-p", folder / "env", "-c", pins, requirement, cwd=folder)
+    return folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+
+
+def assert_reproduces(scripts, folder):
+    part = ["--tables", "voting", "--repeats", "1", "--folds", "5", "--jobs", "1"]
+    run(scripts / "rccnrs", "reproduce", *part, cwd=folder)
+    found = pd.read_csv(folder / "paper.csv")
+    assert len(found.merge(pd.read_csv(ROOT / "book/results/paper.csv.gz"))) == 40
+
+
+def assert_builds(scripts, copy):
+    site = build_from_saved_outputs(scripts / "jupyter-book", copy)
+    assert all((site / "book" / f"{path.stem}.html").exists() for path in CHAPTERS)
+
+
+def test_from_a_wheel(tmp_path):
+    run(UV, "build", "--out-dir", tmp_path, ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    scripts = install(tmp_path, wheel)
+    assert_reproduces(scripts, tmp_path)
+    assert "rccnrs[book]" in run(scripts / "rccnrs", "book", "copy", cwd=tmp_path)
+
+    run(
+        UV,
+        "pip",
+        "install",
+        "-p",
+        "env",
+        "-c",
+        "pins.txt",
+        f"{wheel}[book]",
+        cwd=tmp_path,
+    )
+    assert_builds(scripts, tmp_path / "copy")
+    # These two read the stored results and the example files.
+    with_files = ["book/15-reproduction.ipynb", "book/20-own-data.ipynb"]
+    run(scripts / "pytest", "--nbval", *with_files, cwd=tmp_path / "copy")
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+def test_from_a_git_url(tmp_path):
+    scripts = install(tmp_path, f"rccnrs[book] @ git+{ROOT.as_uri()}")
+    assert_reproduces(scripts, tmp_path)
+    advice = run(scripts / "rccnrs", "book", "--student", "copy", cwd=tmp_path)
+    assert "jupyter lab copy" in advice
+    assert_builds(scripts, tmp_path / "copy")

@@ -1,0 +1,122 @@
+import re
+from base64 import b64decode
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import metrics
+
+from rccnrs import RCCNRSClassifier, datasets, display
+
+IS_DEAR = np.arange(90) % 3 == 0
+LABELS = np.where(IS_DEAR, "$5-$10", "<b>")
+SCORES = np.round(np.random.RandomState(0).randn(90) + IS_DEAR)
+
+
+def pictured_text(html):
+    frames = [b64decode(data) for data in re.findall(r"base64,([^\"]+)", html)]
+    return [
+        {t.text for t in ElementTree.fromstring(f).iterfind(".//{*}text")}
+        for f in frames
+    ]
+
+
+def test_cutoff_numbers_at_every_position():
+    numbers = display.explore_cutoff(LABELS, SCORES, "$5-$10").numbers
+    assert list(numbers.index) == sorted(set(SCORES))
+    for cutoff, line in numbers.iterrows():
+        counts = metrics.confusion_matrix(IS_DEAR, cutoff <= SCORES).ravel()
+        assert list(line[["TN", "FP", "FN", "TP"]]) == list(counts)
+
+
+def test_beta_finds_the_best_f():
+    for beta, line in display.explore_beta(IS_DEAR, SCORES).numbers.iterrows():
+        every = [
+            metrics.fbeta_score(IS_DEAR, c <= SCORES, beta=beta) for c in set(SCORES)
+        ]
+        assert line["F"] == pytest.approx(max(every))
+
+
+def test_prevalence_is_a_reweighting():
+    flagged = SCORES > 0
+    numbers = display.explore_prevalence(IS_DEAR, flagged).numbers
+    weights = [
+        np.where(IS_DEAR, share / 30, (1 - share) / 60) for share in numbers.index
+    ]
+    theirs = [
+        metrics.cohen_kappa_score(IS_DEAR, flagged, sample_weight=w) for w in weights
+    ]
+    assert_allclose(numbers["kappa"], theirs)
+
+
+def test_the_four_forms_show_the_same_frames():
+    explorer = display.explore_election(*datasets.load("weather"))
+    captions, html = repr(explorer).split("\n"), explorer._repr_html_()
+    assert len(captions) == html.count("<img") == 11
+    assert all(caption in html for caption in captions)
+    assert explorer._repr_png_().startswith(b"\x89PNG")
+    slider, view = explorer._widget().children
+    for position, caption in enumerate(captions):
+        slider.value = position
+        assert caption in view.value
+
+
+@pytest.mark.parametrize("name", ["$5-$10", "<b>", "不良"])
+def test_class_names_stay_text_in_pictures(name):
+    explorer = display.explore_cutoff(np.where(IS_DEAR, name, "z"), SCORES > 0, name)
+    assert all(
+        {name, f"not {name}"} <= texts
+        for texts in pictured_text(explorer._repr_html_())
+    )
+
+
+def test_names_stay_text_in_captions():
+    X = [["a"], ["b"]]
+    model = RCCNRSClassifier().fit(X, ["<img src=x>", "$5-$10"])
+    html = display.explore_queries(model, X, X)._repr_html_()
+    assert "predicted &lt;img src=x&gt;" in html
+    assert "$5-$10" not in html
+    assert "predicted $5-$10" in re.sub("</?span>", "", html)
+
+
+def test_frames_do_not_grow_with_the_rows():
+    random = np.random.RandomState(0)
+    y = random.rand(200_000) < 0.2
+    assert (
+        len(display.explore_cutoff(y, y + random.randn(len(y)))._repr_html_()) < 1.5e6
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: display.explore_cutoff(LABELS, SCORES), "pos_label"),
+        (lambda: display.explore_beta([1, 1], [1, 2]), "only one class"),
+        (lambda: display.explore_fpr_cap(IS_DEAR, SCORES), "map names"),
+        (lambda: display.explore_election(*datasets.load("voting")), "40 rows"),
+        (lambda: display.explore_difference([0, 1], [1, 2], [2, 1]), "ten rows"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("truth", "answer", "reply"),
+    [
+        (2 / 3, 0.667, "Correct."),
+        (0.0625, 0.063, "Correct."),
+        (2 / 3, 0.67, "Not yet."),
+        ([1, "ICC(2,1)", True], (np.int64(1), " icc(2,1)", np.True_), "Correct."),
+        ([1, 2], [2, 1], "Not yet."),
+        (3, "3000", "Not yet."),
+        (1, np.arange(500), "Not yet."),
+        (1, np.nan, "Not yet."),
+        ([1, 2], [1, None], "Not answered yet."),
+    ],
+)
+def test_check(capsys, truth, answer, reply):
+    display.check(answer, display.answer_key(truth))
+    assert capsys.readouterr().out.startswith(reply)

@@ -9,7 +9,7 @@ from tqdm.auto import tqdm
 from . import _kernels
 from ._compile import WORK_PER_CALL, in_threads, row_slices
 from ._encoding import take
-from ._kernels import Electorate, Ints, Measure, Rows
+from ._kernels import Electorate, Ints, Measure, Pool, Rows
 from ._similarity import work_per_pair
 
 Positions = NDArray[np.intp]
@@ -78,12 +78,14 @@ class _Election:
     ) -> None:
         self.candidates, self.n_uncovered = candidates, len(candidates)
         self.elected = [candidates[:0]]
+        places = np.arange(len(candidates), dtype=np.int32)
         self._state = (
             measure,
             take(rows, candidates),
             thresholds[candidates],
             sizes[candidates],
-            take(rows, candidates),
+            sizes[candidates],  # The first bound on each gain.
+            Pool(take(rows, candidates), places, places.copy()),
         )
 
     def advance(self, budget: int) -> None:

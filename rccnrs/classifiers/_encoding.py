@@ -130,7 +130,7 @@ def _quantile_edges(numbers: Floats, counts: NDArray[np.intp], n_bins: int) -> F
     # A quantile at the maximum would bound an empty bin: cut just below it instead.
     below_top = numbers[numbers < numbers.max()]
     if len(below_top) == 0:
-        return below_top
+        return np.zeros(0)
     return np.asarray(np.unique(np.minimum(edges, below_top.max())))
 
 

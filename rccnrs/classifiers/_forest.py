@@ -209,7 +209,7 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
         if isinstance(wanted, Real) and 0 < float(wanted) <= 1:
             return max(1, round(float(wanted) * n_rows))
         raise ValueError(
-            f"max_samples must be a share in (0, 1] or a number of rows, not {wanted!r}."
+            f"max_samples must be a share in (0, 1] or a row count, not {wanted!r}."
         )
 
     def _prepare(self, X: Any) -> EncodedTable:

@@ -21,6 +21,8 @@ WORD = 32
 PLANES = 4
 # Four bits hold the codes 0 to 14, and -1, the unseen value, as 15.
 MAX_PACKED_VALUES = 2**PLANES - 1
+# Most stretches of this many rows hold no match, and one vector pass shows it.
+_STRIDE = 256
 
 
 class Rows(NamedTuple):
@@ -45,6 +47,16 @@ class Measure(NamedTuple):
     """By value: its row and column in the mismatch table, or -1 if unseen."""
     mismatch: Ints
     """By attribute, a flattened bands × bands table: what differing adds."""
+
+
+class Pool(NamedTuple):
+    """Rows that shrink toward the front as they are covered."""
+
+    rows: Rows
+    candidates: Ints
+    """By place: which candidate is there."""
+    places: Ints
+    """By candidate: its place, or -1 once it is covered."""
 
 
 class Electorate(NamedTuple):
@@ -84,7 +96,8 @@ def _popcount(word: np.uint32) -> np.int32:
 def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) -> None:
     """Fill ``out`` with the similarity of query ``i`` to the first of ``others``."""
     n = len(out)
-    out[:] = 0
+    if len(measure.packed) == 0:  # Otherwise the first term overwrites it.
+        out[:] = 0
     for term in range(len(measure.packed)):
         word = measure.packed[term, 0]
         mask = np.uint32(measure.packed[term, 1])
@@ -95,7 +108,8 @@ def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) ->
         p2, p3 = others.planes[word, 2], others.planes[word, 3]
         for j in range(n):
             differ = (p0[j] ^ q0) | (p1[j] ^ q1) | (p2[j] ^ q2) | (p3[j] ^ q3)
-            out[j] += weight * (n_masked - _popcount(np.uint32(differ & mask)))
+            n_alike = n_masked - _popcount(np.uint32(differ & mask))
+            out[j] = (out[j] if term else 0) + weight * n_alike
     for term in range(len(measure.looked_up)):
         attribute, first_value = measure.looked_up[term, 0], measure.looked_up[term, 1]
         code, bands = queries.codes[attribute, i], measure.band[first_value:]
@@ -155,12 +169,31 @@ def find_neighbourhoods(
 
 
 @inner_kernel
-def _copy_row(rows: Rows, source: int, target: int) -> None:
-    for attribute in range(len(rows.codes)):
-        rows.codes[attribute, target] = rows.codes[attribute, source]
-    for word in range(len(rows.planes)):
+def _remove(pool: Pool, place: int, last: int) -> None:
+    """Drop the row at ``place``, and move the row at ``last`` into its place."""
+    codes, planes = pool.rows
+    for attribute in range(len(codes)):
+        codes[attribute, place] = codes[attribute, last]
+    for word in range(len(planes)):
         for bit in range(PLANES):
-            rows.planes[word, bit, target] = rows.planes[word, bit, source]
+            planes[word, bit, place] = planes[word, bit, last]
+    pool.places[pool.candidates[last]] = place
+    pool.places[pool.candidates[place]] = -1
+    pool.candidates[place] = pool.candidates[last]
+
+
+@inner_kernel
+def _remove_from(pool: Pool, similarities: Ints, threshold: np.int32) -> int:
+    """Drop the rows that reach ``threshold``, and return how many are left."""
+    n_left = len(similarities)
+    for stop in range(n_left, 0, -_STRIDE):
+        start = max(0, stop - _STRIDE)
+        if _largest(similarities[start:stop]) >= threshold:
+            for place in range(stop - 1, start - 1, -1):
+                if similarities[place] >= threshold:
+                    n_left -= 1
+                    _remove(pool, place, n_left)
+    return n_left
 
 
 @kernel
@@ -168,8 +201,9 @@ def elect(
     measure: Measure,
     candidates: Rows,
     thresholds: Ints,
+    sizes: Ints,
     bounds: Ints,
-    uncovered: Rows,
+    uncovered: Pool,
     n_uncovered: int,
     budget: int,
 ) -> tuple[Ints, int]:
@@ -188,17 +222,24 @@ def elect(
                 break
             if bounds[i] != highest:
                 continue
-            similarities = buffer[:n_uncovered]
-            budget -= n_uncovered
-            compare(measure, candidates, i, uncovered, similarities)
-            bounds[i] = _count_from(similarities, thresholds[i])
-            if bounds[i] == highest:
-                elected[n_elected], bounds[i] = i, 0
+            if sizes[i] == 1:  # It covers only itself, which needs no search.
+                wins = uncovered.places[i] >= 0
+                if wins:
+                    n_uncovered -= 1
+                    _remove(uncovered, uncovered.places[i], n_uncovered)
+                bounds[i] = 0
+            else:
+                similarities = buffer[:n_uncovered]
+                budget -= n_uncovered
+                compare(measure, candidates, i, uncovered.rows, similarities)
+                gain = _count_from(similarities, thresholds[i])
+                wins = gain == highest
+                bounds[i] = 0 if wins else gain
+                if wins:
+                    n_uncovered = _remove_from(uncovered, similarities, thresholds[i])
+            if wins:
+                elected[n_elected] = i
                 n_elected += 1
-                for j in range(n_uncovered - 1, -1, -1):
-                    if similarities[j] >= thresholds[i]:
-                        n_uncovered -= 1
-                        _copy_row(uncovered, n_uncovered, j)
     return elected[:n_elected], n_uncovered
 
 

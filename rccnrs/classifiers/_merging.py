@@ -26,7 +26,7 @@ def value_profiles(
 def draw_merges(
     profiles: dict[int, Floats], random: np.random.RandomState
 ) -> dict[int, Ints]:
-    """Cut some attributes' values in two, most often where their profiles differ most."""
+    """Cut some attributes' values in two, most often at a wide gap in profile."""
     merges = {}
     for a, profile in profiles.items():
         if random.rand() < _MERGE_CHANCE:

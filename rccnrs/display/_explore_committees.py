@@ -182,5 +182,5 @@ def explore_forest(
         )
         ax.legend(loc="upper left")
 
-    about = "Accuracy against the number of members, and vote shares on right and wrong rows"
+    about = "Accuracy by the number of members, and the winner's share of the vote"
     return Explorer("Members", sizes.tolist(), measure, draw, about, len(sizes) // 2)

@@ -68,7 +68,7 @@ class Sweep:
 
     @property
     def roc_curve(self) -> pd.DataFrame:
-        """``cutoff``, ``fpr`` and ``tpr``, starting at (0, 0), where none is flagged."""
+        """``cutoff``, ``fpr`` and ``tpr``, from (0, 0), where none is flagged."""
         scale = 1.0 if self._has_both_classes("The ROC curve") else np.nan
         columns = {"cutoff": np.concatenate([[np.inf], self.cutoffs])}
         for name, counts in [("fpr", self.fp), ("tpr", self.tp)]:

@@ -110,7 +110,8 @@ def _check_costs(costs: Any) -> Floats:
     ):
         raise ValueError(
             "costs must be finite, with accept the cheapest action on a positive row "
-            "and reject the cheapest on a negative one. Is each pair (positive, negative)?"
+            "and reject the cheapest on a negative one. Is each pair in the order "
+            "(positive, negative)?"
         )
     return table
 

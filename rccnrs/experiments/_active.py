@@ -61,7 +61,7 @@ def learn_actively(
     --------
     >>> from rccnrs import ERC1Classifier, datasets
     >>> X, y = datasets.load("voting")
-    >>> rounds = learn_actively(ERC1Classifier(), X, lambda rows: y.iloc[rows], n_rounds=2)
+    >>> rounds = learn_actively(ERC1Classifier(), X, oracle=y.take, n_rounds=2)
     >>> [len(asked) for model, asked in rounds]
     [20, 30, 40]
     """

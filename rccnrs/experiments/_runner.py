@@ -189,7 +189,8 @@ def run(
     Examples
     --------
     >>> from rccnrs import RCCNRSClassifier
-    >>> results = run({"RCCNRS": RCCNRSClassifier()}, ["voting"], [0.2], 2, progress=False)
+    >>> models = {"RCCNRS": RCCNRSClassifier()}
+    >>> results = run(models, ["voting"], [0.2], repeats=2, progress=False)
     >>> results[["repeat", "n_train", "n_test"]].to_numpy().tolist()
     [[0, 87, 348], [1, 87, 348]]
     """

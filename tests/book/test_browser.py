@@ -46,7 +46,7 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser):
-    """A phone-sized page that fails its test if a request fails or leaves the machine."""
+    """A phone-sized page. A missing file or an outside request fails the test."""
     page, faults = browser.new_page(viewport={"width": 375, "height": 740}), []
     page.route(
         re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), lambda route: route.abort()
@@ -92,7 +92,7 @@ def test_page(site, page, name):
     prose = "".join(page.locator("article p").all_inner_texts())
     assert "$" not in prose
 
-    broken = "images => images.filter(i => !i.naturalWidth || !i.alt).map(i => i.outerHTML.slice(0, 99))"
+    broken = "all => all.filter(i => !i.naturalWidth || !i.alt).map(i => i.src)"
     assert page.eval_on_selector_all("article img", broken) == []
     for link in set(
         page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)")

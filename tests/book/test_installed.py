@@ -1,4 +1,4 @@
-"""The package as users get it: installed in a new environment, away from the checkout."""
+"""The package as users get it: in a new environment, away from the checkout."""
 
 import os
 import shutil

@@ -196,7 +196,10 @@ def test_it_works_with_nowhere_to_cache(tmp_path):
     blocked = package / "classifiers" / "__pycache__"
     blocked.touch()
     places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
-    code = "import rccnrs; print(rccnrs.RCCNRSClassifier().fit([[0], [1]], [0, 1]).row_sizes_)"
+    code = (
+        "from rccnrs import RCCNRSClassifier as Model;"
+        "print(Model().fit([[0], [1]], [0, 1]).row_sizes_)"
+    )
     output = subprocess.check_output(
         [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | places, text=True
     )

@@ -5,7 +5,6 @@ import pandas as pd
 import pingouin
 import pytest
 from numpy.testing import assert_allclose
-from pytest import approx
 from scipy import stats
 from sklearn import metrics
 from statsmodels.stats import inter_rater
@@ -28,7 +27,9 @@ def test_matrix_and_averages(seed):
     w = np.random.RandomState(seed).rand(len(a)) if seed % 2 else None
     matrix = ev.confusion_matrix(a, b, sample_weight=w)
     assert_allclose(matrix.counts, metrics.confusion_matrix(a, b, sample_weight=w))
-    assert matrix.accuracy == approx(metrics.accuracy_score(a, b, sample_weight=w))
+    assert matrix.accuracy == pytest.approx(
+        metrics.accuracy_score(a, b, sample_weight=w)
+    )
 
     def theirs(**options):
         return metrics.precision_recall_fscore_support(
@@ -39,15 +40,17 @@ def test_matrix_and_averages(seed):
     ours = matrix.averages(beta=2, classes=[1, 3])
     macro = ours.macro_precision, ours.macro_recall, ours.mean_of_f
     micro = ours.micro_precision, ours.micro_recall, ours.micro_f
-    assert macro == approx(theirs(average="macro", labels=[1, 3]))
-    assert micro == approx(theirs(average="micro", labels=[1, 3]))
+    assert macro == pytest.approx(theirs(average="macro", labels=[1, 3]))
+    assert micro == pytest.approx(theirs(average="micro", labels=[1, 3]))
 
 
 def test_averages_over_runs():
     runs = [(ratings(seed, 20 + 9 * seed).T[:2] > 1) for seed in range(4)]
     ours = ev.average_runs([ev.confusion_matrix(*run) for run in runs])
-    assert ours.mean_of_f == approx(np.mean([metrics.f1_score(*run) for run in runs]))
-    assert ours.micro_f == approx(metrics.f1_score(*np.hstack(runs)))
+    assert ours.mean_of_f == pytest.approx(
+        np.mean([metrics.f1_score(*run) for run in runs])
+    )
+    assert ours.micro_f == pytest.approx(metrics.f1_score(*np.hstack(runs)))
 
 
 def test_a_frame_of_counts_is_read_by_name():
@@ -61,8 +64,8 @@ def test_cohen_kappa(seed, weights):
     a, b = ratings(seed).T[:2]
     ours = ev.cohen_kappa(a, b, weights)
     theirs = inter_rater.cohens_kappa(metrics.confusion_matrix(a, b), wt=weights)
-    assert ours.value == approx(metrics.cohen_kappa_score(a, b, weights=weights))
-    assert (ours.low, ours.high) == approx((theirs.kappa_low, theirs.kappa_upp))
+    assert ours.value == pytest.approx(metrics.cohen_kappa_score(a, b, weights=weights))
+    assert (ours.low, ours.high) == pytest.approx((theirs.kappa_low, theirs.kappa_upp))
 
 
 def test_kappa_with_a_table_of_penalties():
@@ -70,7 +73,9 @@ def test_kappa_with_a_table_of_penalties():
     penalties = np.array([[0, 1, 5, 2], [1, 0, 1, 3], [5, 1, 0, 4], [2, 3, 4, 0]])
     theirs = inter_rater.cohens_kappa(metrics.confusion_matrix(a, b), penalties / 5)
     ours = ev.cohen_kappa(a, b, penalties)
-    assert (ours.value, ours.standard_error) == approx((theirs.kappa, theirs.std_kappa))
+    assert (ours.value, ours.standard_error) == pytest.approx(
+        (theirs.kappa, theirs.std_kappa)
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,15 +99,15 @@ def test_bands_include_their_upper_ends(agreeing, band):
 def test_fleiss_kappa(seed):
     table = ratings(seed)
     theirs = inter_rater.fleiss_kappa(inter_rater.aggregate_raters(table)[0])
-    assert ev.fleiss_kappa(table).value == approx(theirs)
+    assert ev.fleiss_kappa(table).value == pytest.approx(theirs)
 
 
 def test_fleiss_kappa_with_gaps_by_hand():
     # Agreement 1, 1/3 and 0; the shares of "a" are 1, 2/3, 1/2 and 0.
     table = [["a", "a", None], ["a", "a", "b"], [None, "a", "b"], ["b", None, None]]
     kappa = ev.fleiss_kappa([*table, [None] * 3])
-    assert kappa.observed == approx(4 / 9)
-    assert kappa.chance == approx((13 / 24) ** 2 + (11 / 24) ** 2)
+    assert kappa.observed == pytest.approx(4 / 9)
+    assert kappa.chance == pytest.approx((13 / 24) ** 2 + (11 / 24) ** 2)
 
 
 @seeds
@@ -120,8 +125,8 @@ def test_icc(seed):
 def test_kendall_w(seed):
     table = ratings(seed, 12)
     theirs, ours = stats.friedmanchisquare(*table), ev.kendall_w(table)
-    assert (ours.statistic, ours.pvalue) == approx(tuple(theirs))
-    assert ours.value == approx(theirs.statistic / (4 * 11))
+    assert (ours.statistic, ours.pvalue) == pytest.approx(tuple(theirs))
+    assert ours.value == pytest.approx(theirs.statistic / (4 * 11))
 
 
 def test_constant_ratings_are_undefined():

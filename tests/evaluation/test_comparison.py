@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
 from scipy import stats
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier
@@ -31,8 +30,12 @@ def test_delong_against_every_pair(seed):
     contrast = np.array([1, -1])
     z = contrast @ wins.mean((1, 2)) / np.sqrt(contrast @ covariance @ contrast)
     found = ev.delong_test(y, *models)
-    assert (found.statistic, found.pvalue) == approx((z, 2 * stats.norm.sf(abs(z))))
-    assert ev.auc_interval(y, models[0]).standard_error ** 2 == approx(covariance[0, 0])
+    assert (found.statistic, found.pvalue) == pytest.approx(
+        (z, 2 * stats.norm.sf(abs(z)))
+    )
+    assert ev.auc_interval(y, models[0]).standard_error ** 2 == pytest.approx(
+        covariance[0, 0]
+    )
 
 
 def test_a_model_does_not_differ_from_itself():
@@ -56,8 +59,8 @@ def test_mcnemar(seed):
     y, a, b = two_models(seed)
     table = pd.crosstab((a > 0) == y, (b > 0) == y).to_numpy()
     found = ev.mcnemar_test(y, a > 0, b > 0)
-    assert found.pvalue == approx(mcnemar(table).pvalue)
-    assert found.statistic**2 == approx(mcnemar(table, False, False).statistic)
+    assert found.pvalue == pytest.approx(mcnemar(table).pvalue)
+    assert found.statistic**2 == pytest.approx(mcnemar(table, False, False).statistic)
 
 
 @seeds
@@ -65,14 +68,16 @@ def test_corrected_t_is_the_paired_t_with_a_wider_error(seed):
     _, a, b = two_models(seed, 15)
     expected = stats.ttest_rel(a, b).statistic / np.sqrt(1 + 15 * 30 / 70)
     found = ev.corrected_t_test(a, b, n_train=70, n_test=30)
-    assert found.statistic == approx(expected)
-    assert found.pvalue == approx(2 * stats.t.sf(abs(expected), 14))
+    assert found.statistic == pytest.approx(expected)
+    assert found.pvalue == pytest.approx(2 * stats.t.sf(abs(expected), 14))
 
 
 def test_bootstrap_leaves_out_exactly_the_undrawn_rows():
     splits = list(ev.OutOfBagBootstrap(200, random_state=0).split(np.zeros((300, 1))))
     assert all(set(test) == set(range(300)) - set(train) for train, test in splits)
-    assert np.mean([len(test) / 300 for _, test in splits]) == approx(0.368, abs=0.005)
+    assert np.mean([len(test) / 300 for _, test in splits]) == pytest.approx(
+        0.368, abs=0.005
+    )
     assert all(len(test) for _, test in ev.OutOfBagBootstrap(20, 0).split([1, 2]))
 
 
@@ -90,12 +95,12 @@ def test_report_agrees_with_its_parts():
     scores = pd.DataFrame({"weak": b, "strong": a, "twin": b + np.arange(300) % 2})
     found = ev.report(labels, scores, "ill", measure=cost, n_resamples=100)
     measures = found.measures
-    assert measures.loc[("weak", "roc_auc"), "value"] == approx(
+    assert measures.loc[("weak", "roc_auc"), "value"] == pytest.approx(
         metrics.roc_auc_score(y, b)
     )
     assert measures["value"].between(measures["low"], measures["high"]).all()
     holm = multipletests(found.comparisons["pvalue"], method="holm")[1]
-    assert list(found.comparisons["pvalue_holm"]) == approx(holm)
+    assert list(found.comparisons["pvalue_holm"]) == pytest.approx(holm)
     assert (found.model, found.cutoff) == (
         "strong",
         ev.sweep(y, a).best_cutoff(cost).cutoff,

@@ -5,7 +5,6 @@ from itertools import pairwise, permutations, product
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from pytest import approx
 from sklearn import metrics
 
 from rccnrs import evaluation as ev
@@ -25,9 +24,9 @@ def tied_scores(seed, n_rows=40):
 def test_curves_and_areas(seed):
     y, scores, w = tied_scores(seed)
     s = ev.sweep(y, scores, sample_weight=w)
-    assert s.roc_auc == approx(metrics.roc_auc_score(y, scores, sample_weight=w))
+    assert s.roc_auc == pytest.approx(metrics.roc_auc_score(y, scores, sample_weight=w))
     ap = metrics.average_precision_score(y, scores, sample_weight=w)
-    assert s.average_precision == approx(ap)
+    assert s.average_precision == pytest.approx(ap)
     roc = metrics.roc_curve(y, scores, sample_weight=w, drop_intermediate=False)
     assert_allclose(s.roc_curve[["fpr", "tpr", "cutoff"]].T, roc)
     precision, recall, _ = metrics.precision_recall_curve(y, scores, sample_weight=w)
@@ -43,7 +42,7 @@ def test_partial_auc(seed, cap):
     area = ev.sweep(y, scores, sample_weight=w).partial_auc(cap)
     standardised = (1 + (area - cap**2 / 2) / (cap - cap**2 / 2)) / 2
     theirs = metrics.roc_auc_score(y, scores, sample_weight=w, max_fpr=cap)
-    assert standardised == approx(theirs)
+    assert standardised == pytest.approx(theirs)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -65,7 +64,7 @@ def test_measures_at_every_cutoff(seed):
     s = ev.sweep(y, scores, sample_weight=w)
     for cutoff, line in s.table(list(peers)).iterrows():
         theirs = [peer(y, scores >= cutoff, sample_weight=w) for peer in peers.values()]
-        assert list(line) == approx(theirs)
+        assert list(line) == pytest.approx(theirs)
         matrix = metrics.confusion_matrix(y, scores >= cutoff, sample_weight=w)
         assert_allclose(s.at(cutoff - 0.01).counts, matrix[::-1, ::-1], atol=1e-12)
 
@@ -78,7 +77,7 @@ def test_break_even_is_the_mean_over_every_way_to_break_ties(seed):
         y[sorted(order, key=lambda i: -scores[i])[: y.sum()]].mean()
         for order in permutations(range(6))
     ]
-    assert ev.sweep(y, scores).break_even == approx(np.mean(tops))
+    assert ev.sweep(y, scores).break_even == pytest.approx(np.mean(tops))
 
 
 @seeds
@@ -100,7 +99,7 @@ def test_best_cutoff_by_cost_and_under_a_constraint(seed):
     best = s.best_cutoff(ev.expected_cost(fp=1, fn=3))
     assert (best.cutoff, best.value) == (
         cutoffs[np.argmin(costs)],
-        approx(min(costs) / 40),
+        pytest.approx(min(costs) / 40),
     )
     allowed = [c for c in cutoffs if np.mean(scores[y == 0] >= c) <= 0.7]
     choice = max(allowed, key=lambda c: sum(scores[y == 1] >= c))
@@ -156,7 +155,7 @@ def test_hull_is_concave_and_above_every_point(seed):
         roof = np.interp(s.roc_curve["fpr"], hull["fpr"], hull["tpr"])
         assert (s.roc_curve["tpr"] <= roof + 1e-12).all()
     for corner in hull.itertuples():
-        assert sweeps[corner.model].at(corner.cutoff).measure("tpr") == approx(
+        assert sweeps[corner.model].at(corner.cutoff).measure("tpr") == pytest.approx(
             corner.tpr
         )
 
@@ -183,7 +182,7 @@ def test_three_way_rule_is_the_cheapest_pair(seed):
         cost(ev.ThreeWayRule(low, high)) for low, high in pairs if low <= high
     )
     rule = ev.ThreeWayRule.for_scores(s, COSTS)
-    assert rule.cost(s, COSTS) == approx(cost(rule)) == approx(cheapest)
+    assert rule.cost(s, COSTS) == pytest.approx(cost(rule)) == pytest.approx(cheapest)
 
 
 @pytest.mark.parametrize(
@@ -209,5 +208,5 @@ def test_deferral_curve(seed):
     y, scores, _ = tied_scores(seed)
     for line in ev.deferral_curve(ev.sweep(y, scores), 0.5).itertuples():
         decided = np.abs(scores - 0.5) >= line.margin
-        assert line.deferred == approx(1 - decided.mean())
-        assert line.error == approx(np.mean(((scores >= 0.5) != y)[decided]))
+        assert line.deferred == pytest.approx(1 - decided.mean())
+        assert line.error == pytest.approx(np.mean(((scores >= 0.5) != y)[decided]))

@@ -6,7 +6,6 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from pytest import approx
 
 from rccnrs import evaluation as ev
 from rccnrs.evaluation import UndefinedMeasureWarning as Undefined
@@ -78,14 +77,14 @@ def test_weighted_kappa_needs_an_order():
         ev.cohen_kappa(a, b, "quadratic")
     with pytest.raises(ValueError, match="order"):
         ev.cohen_kappa(pd.Categorical(a), pd.Categorical(b), "quadratic")
-    assert ev.cohen_kappa(a, b, "quadratic", order).value == approx(3 / 7)
+    assert ev.cohen_kappa(a, b, "quadratic", order).value == pytest.approx(3 / 7)
     graded = pd.Series(pd.Categorical(a, order, ordered=True))
-    assert ev.cohen_kappa(graded, b, "quadratic").value == approx(3 / 7)
+    assert ev.cohen_kappa(graded, b, "quadratic").value == pytest.approx(3 / 7)
 
 
 def test_numeric_grades_are_spaced_by_value():
     kappa = ev.cohen_kappa([1, 2, 5, 5, 1, 2], [2, 1, 5, 2, 1, 5], "quadratic")
-    assert kappa.value == approx(0.423077, abs=1e-6)
+    assert kappa.value == pytest.approx(0.423077, abs=1e-6)
 
 
 def test_ints_equal_floats_but_not_text():
@@ -101,15 +100,15 @@ def test_macro_average_says_what_it_covers():
     with pytest.warns(Undefined, match=r"recall .* classes \['c'\]"):
         everything = matrix.averages()
     assert everything.over == ["a", "b", "c"]
-    assert everything.mean_of_f == approx(0.6)
+    assert everything.mean_of_f == pytest.approx(0.6)
     assert np.isnan(everything.macro_recall)
     present = matrix.averages(classes=["a", "b"])
-    assert (present.over, present.mean_of_f) == (["a", "b"], approx(0.9))
+    assert (present.over, present.mean_of_f) == (["a", "b"], pytest.approx(0.9))
 
 
 def test_the_two_macro_fs():
     averages = ev.confusion_matrix([0, 0, 0, 1], [0, 1, 1, 1]).averages()
-    assert (averages.mean_of_f, averages.f_of_means) == approx((0.5, 2 / 3))
+    assert (averages.mean_of_f, averages.f_of_means) == pytest.approx((0.5, 2 / 3))
 
 
 def test_a_missing_rating_is_no_category():
@@ -119,7 +118,7 @@ def test_a_missing_rating_is_no_category():
 
 def test_icc_without_error_variance():
     table = ev.icc(np.transpose([[1, 2, 3, 4, 5], [3, 4, 5, 6, 7]]))
-    assert table.loc["ICC(2,1)", "value"] == approx(5 / 9)
+    assert table.loc["ICC(2,1)", "value"] == pytest.approx(5 / 9)
     assert list(table.loc["ICC(3,1)", ["value", "low", "high"]]) == [1, 1, 1]
     assert table[["low", "high"]].notna().all(axis=None)
     identical = ev.icc([[1, 1], [2, 2], [4, 4]])
@@ -152,12 +151,12 @@ def test_counts_do_not_overflow_at_ten_million_rows():
         np.int8([1, 0, 1, 0]), [4_000_000, 1_000_000, 1_000_000, 4_000_000]
     )
     s = ev.sweep(y, guess)
-    assert (s.roc_auc, s.best_cutoff("kappa").value) == approx((0.8, 0.6))
-    assert ev.cohen_kappa(y, guess).value == approx(0.6)
+    assert (s.roc_auc, s.best_cutoff("kappa").value) == pytest.approx((0.8, 0.6))
+    assert ev.cohen_kappa(y, guess).value == pytest.approx(0.6)
     product = s.table(
         lambda tp, fp, fn, tn: (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
     )
-    assert product.iloc[0, 0] == approx(5e6**4)
+    assert product.iloc[0, 0] == pytest.approx(5e6**4)
 
 
 def test_scores_passed_as_labels_are_refused():

@@ -1,7 +1,7 @@
 format: jb-book
 root: book/index
 parts:
-  - caption: Judging classifiers
+  - caption: Measures and tests
     numbered: 1
     chapters:
       - file: book/01-splitting

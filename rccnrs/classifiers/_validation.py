@@ -12,6 +12,8 @@ from sklearn.utils.validation import validate_data
 
 from ._encoding import EncodedTable, Table
 
+MAX_CLASSES = 10_000
+
 
 def check_table(estimator: Any, X: Any, *, reset: bool, sparse: bool = False) -> Table:
     """``X`` as a DataFrame or 2-D array, with every value left as it came."""
@@ -20,6 +22,8 @@ def check_table(estimator: Any, X: Any, *, reset: bool, sparse: bool = False) ->
         return X
     # NumPy alone would turn the row [1, "a"] into text.
     table = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+    if getattr(table, "shape", None) == (0,):
+        raise ValueError("The table is empty: it has no rows.")
     if not isinstance(X, pd.DataFrame):
         table = check_array(
             table,
@@ -83,6 +87,11 @@ def check_labels(X: Table, y: Any, name: str = "y") -> NDArray[Any]:
 def number_classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int32]]:
     """The sorted classes, and each label's place among them."""
     labels, classes = pd.factorize(y, sort=True)
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(
+            f"y has {len(classes):,} distinct labels, and the limit is {MAX_CLASSES:,}. "
+            "If it is a continuous amount, cut it into classes with pandas.qcut."
+        )
     return classes.astype(y.dtype), labels.astype(np.int32)
 
 

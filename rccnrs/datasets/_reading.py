@@ -16,7 +16,7 @@ _LAYOUT_ADVICE = (
     "If a title or notes stand above the header, pass skiprows= their number of "
     'lines. If the separator was misread, pass sep=, such as sep=";".'
 )
-# With more distinct numbers than this, a column is a measurement, not a code.
+# With fractions, or more distinct numbers than this, a column is no mere code.
 _MANY_NUMBERS = 12
 _FEWEST_ROWS_FOR_ID = 10
 
@@ -158,7 +158,8 @@ def _refuse_disguised_numbers(
             f'{with_comma.iloc[0]!r}. Pass decimal="," for a decimal comma, or '
             f'thousands=",". {as_text}'
         )
-    if numbers.nunique() > max(_MANY_NUMBERS, words.nunique()):
+    measured = numbers.nunique() > _MANY_NUMBERS or (numbers % 1 > 0).any()
+    if measured and numbers.nunique() > words.nunique():
         strays = words.unique()[:5].tolist()
         raise ValueError(
             f"Column {name!r} holds numbers, but also {strays}. If those mean missing, "

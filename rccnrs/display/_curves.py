@@ -138,6 +138,7 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
             ax.stairs(sign * counts, edges, fill=True, color=colour, label=label)
         )
     ax.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
+    ax.locator_params(axis="x", nbins=6)
     ax.set(xlabel="Score", ylabel="Rows")
     add_legend(ax, handles, loc="lower right")
     return ax

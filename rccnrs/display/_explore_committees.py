@@ -138,7 +138,8 @@ def explore_gains(results: pd.DataFrame, table: str) -> Explorer:
         ax.set(
             xlabel=f"Training fraction of {as_typed(table)}", ylabel="Gain in points"
         )
-        ax.set_ylim(means.min() - 0.6, means.max() + 0.6)
+        # Only a k with large losses gets a longer axis, or the rest would be flat.
+        ax.set_ylim(min(means[k].min(), -1) - 0.6, means.max() + 0.6)
 
     folds = sorted(gained["k"].unique().tolist())
     about = "Each strategy's gain over RCCNRS against the training fraction"

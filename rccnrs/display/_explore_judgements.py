@@ -36,7 +36,7 @@ def explore_test_size(y_true: ArrayLike, y_pred: ArrayLike) -> Explorer:
 
     def measure(n_rows: int) -> dict[str, float]:
         low, high = np.divide(stats.binom.interval(0.95, n_rows, accuracy), n_rows)
-        return {"true accuracy": accuracy, "95% of estimates from": low, "to": high}
+        return {"true accuracy": accuracy, "95% range: low": low, "high": high}
 
     def draw(figure: Figure, n_rows: int) -> None:
         ax, hits = figure.subplots(), np.arange(n_rows + 1)
@@ -122,7 +122,7 @@ def explore_rater_offset(ratings: ArrayLike) -> Explorer:
     def draw(figure: Figure, offset: float) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
         plot_ratings(table + offset * is_first, ax=left)
-        left.set_ylim(table.min(axis=None) - 5 * step, table.max(axis=None) + 7 * step)
+        left.set_ylim(table.min(axis=None) - 5 * step, table.max(axis=None) + 10 * step)
         found = measure(offset)
         right.barh(list(found), list(found.values()), color=BLUE)
         right.set(xlabel="Value", xlim=(min(0, *found.values()), 1), ylim=(2.5, -0.5))
@@ -157,8 +157,8 @@ def explore_difference(
         test = tests[n_rows]
         return {
             "difference": test.difference,
-            "95% interval from": test.low,
-            "to": test.high,
+            "95% interval: low": test.low,
+            "high": test.high,
             "p": test.pvalue,
         }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..evaluation import Sweep, ThreeWayRule, expected_cost, f_beta, sweep
 from ..evaluation._curves import require_both_classes
 from ._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
 from ._explorer import Explorer
-from ._style import GREEN, PALE
+from ._style import GREEN, PALE, PALETTE
 from ._summaries import named_matrix, plot_confusion
 
 _POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
@@ -107,8 +108,8 @@ def explore_fpr_cap(
     def draw(figure: Figure, cap: float) -> None:
         ax = plot_roc(sweeps, ax=figure.subplots())
         ax.axvspan(cap, 1.02, color=PALE, zorder=0)
-        for swept in sweeps.values():
-            ax.plot(*best_point(swept, cap), **_POINT)
+        for swept, colour in zip(sweeps.values(), cycle(PALETTE)):
+            ax.plot(*best_point(swept, cap), **_POINT, markerfacecolor=colour)
 
     caps = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     about = "ROC curves with the part beyond the cap shaded and the best points marked"

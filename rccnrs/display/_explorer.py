@@ -128,15 +128,14 @@ class Explorer:
 
     @cached_property
     def _captions(self) -> list[str]:
-        def shown(value: Any) -> str:
-            return f"{value:.3f}" if isinstance(value, float) else str(value)
+        def shown(value: Any, digits: str) -> str:
+            return format(value, digits) if isinstance(value, float) else str(value)
 
+        lines = zip(self._positions, self.numbers.to_dict("records"), strict=True)
         return [
-            f"{self._control} {f'{at:.4g}' if isinstance(at, float) else at}: "
-            + ", ".join(f"{name} {shown(value)}" for name, value in line.items())
-            for at, line in zip(
-                self._positions, self.numbers.to_dict("records"), strict=True
-            )
+            f"{self._control} = {shown(position, '.4g')}: "
+            + ", ".join(f"{name} {shown(value, '.3f')}" for name, value in line.items())
+            for position, line in lines
         ]
 
     @cached_property

@@ -52,14 +52,10 @@ def plot_covering(
     spots = np.column_stack([np.sin(2 * np.pi * turns), np.cos(2 * np.pi * turns)])
     for row, colour in enumerate(class_colours(model, y)):
         elected = row in model.representative_indices_
-        disc = {
-            "boxstyle": "circle",
-            "ec": colour,
-            "fc": colour if elected else "white",
-        }
-        ink = "white" if elected else "black"
         x, height = spots[row]
-        ax.text(x, height, f"{row:^2}", c=ink, ha="center", va="center", bbox=disc)
+        ax.scatter(x, height, 420, colour if elected else "white", edgecolors=colour)
+        ink = "white" if elected else "black"
+        ax.text(x, height, str(row), c=ink, ha="center", va="center_baseline")
         arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 11, "shrinkB": 11}
         for other in np.flatnonzero(inside[row] & elected):
             if other != row:
@@ -98,6 +94,7 @@ def plot_election(
     ax.set_xticks(range(len(order)), order, fontsize=8)
     ax.set_yticks(range(len(order)), names, fontsize=8)
     ax.set(xlabel="Rows in the neighbourhood", ylabel="Candidate (★ elected)")
+    ax.yaxis.set_label_coords(-0.1, 0.5)  # Room for the stars of later steps.
     gains = ax.secondary_yaxis("right")
     gains.set_ticks(range(len(order)), (inside & ~covered).sum(axis=1)[order], size=8)
     gains.set_ylabel("Gain: rows newly covered", color=GREY)

@@ -69,7 +69,7 @@ class Report:
             f"{self.sweeps[self.model].pos_label!r} from a score of about "
             f"{self.cutoff:.4g}."
         )
-        unsure = self.comparisons.index[~(self.comparisons["pvalue_holm"] < 0.05)]
+        unsure = self.comparisons.index[self.comparisons["pvalue_holm"] >= 0.05]
         rivals = [
             a if b == self.model else b for a, b in unsure if self.model in (a, b)
         ]

@@ -161,9 +161,14 @@ class Sweep:
         bounds += [(m, bound, -1) for m, bound in (at_least or {}).items()]
         merit = _merit(measure, bounds, self._counts)
         if merit.max() == -np.inf:
+            limits = ", ".join(
+                f"{as_measure(m).name} {'≤' if sign > 0 else '≥'} {bound}"
+                for m, bound, sign in bounds
+            )
             raise ValueError(
-                f"No cut-off gives {measure.name} a value within "
-                f"at_most={at_most} and at_least={at_least}. Loosen the bounds."
+                f"No cut-off has {limits}. Loosen the bounds."
+                if bounds
+                else f"{measure.name} is undefined at every cut-off."
             )
         best = first_best(merit)
         none_flagged = (0, 0, self.positives, self.negatives)

@@ -184,11 +184,11 @@ def _advice(at_five: pd.DataFrame) -> Iterator[Margin]:
     is_high = at_five.groupby(["table", "fraction"])["base"].transform("mean") > 90
     for (table, high), lines in at_five.groupby(["table", is_high]):
         gain = lines.pivot_table("gain", "repeat", "strategy")
-        rival = gain.mean().drop("ERC3").idxmax()
-        if high:
-            yield table, f"above 90%: ERC3 over {rival}", gain["ERC3"] - gain[rival]
-        else:
-            yield table, f"below 90%: {rival} over ERC3", gain[rival] - gain["ERC3"]
+        for rival in ["ERC1", "ERC2"]:
+            side, best, other = (
+                ("above", "ERC3", rival) if high else ("below", rival, "ERC3")
+            )
+            yield table, f"{side} 90%: {best} over {other}", gain[best] - gain[other]
 
 
 def _cheapness(at_five: pd.DataFrame) -> Iterator[Margin]:

@@ -64,6 +64,7 @@ def test_pipeline_and_grid_search(model):
     ("table", "labels", "message"),
     [
         (X[:0], y[:0], "empty"),
+        ([], [], "empty"),
         (np.zeros((0, 3)), [], "0 sample"),
         (X, y[:9], "14 rows but y has 9"),
         (X, y.where(y.index > 1), "2 of its labels are missing"),
@@ -71,6 +72,7 @@ def test_pipeline_and_grid_search(model):
         (X, np.linspace(0, 1, 14), "continuous"),
         (X, [*y[:13], 1], "mixes text"),
         (X, y[::-1], "Align"),
+        (np.zeros((10_001, 1)), np.arange(10_001), "limit is 10,000.*continuous"),
     ],
 )
 def test_bad_training_data(model, table, labels, message):

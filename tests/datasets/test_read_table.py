@@ -78,6 +78,11 @@ def test_tsv_and_xlsx(read, tmp_path):
         ("Flats in May\n" + CLEAN, "title.*skiprows", {"skiprows": 1}),
         ("Flats,,,,\n\n" + CLEAN, "title.*skiprows", {"skiprows": 2}),
         (EUROPEAN, "'area'.*'51,5'.*decimal", {"decimal": ","}),
+        (
+            CLEAN.replace("2,,", "2,n/a,"),
+            "'n/a'.*na_values",
+            {"na_values": ["?", "n/a"]},
+        ),
         (CLEAN.encode("cp1252"), "encoding=", {"encoding": "cp1252"}),
         (CLEAN.encode("utf-16"), "encoding=", {"encoding": "utf-16"}),
         (CLEAN + "EU,None,1,9,?\n", "row 4 .*drop_unlabeled", {"drop_unlabeled": True}),

@@ -116,3 +116,10 @@ def test_report_does_not_believe_a_cutoff_chosen_on_noise():
     )
     assert lines["value"].mean() > 0.1
     assert abs(lines["held_out"].mean()) < 0.04
+
+
+def test_report_names_only_the_rivals_that_it_cannot_tell_apart():
+    y = np.arange(20) % 2
+    with pytest.warns(UserWarning, match="no width|never varies"):
+        found = ev.report(y, {"a": y, "copy": y, "flat": 0 * y}, n_resamples=5)
+    assert repr(found).endswith("that of copy.")

@@ -89,7 +89,7 @@ def number_classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int32]]:
     labels, classes = pd.factorize(y, sort=True)
     if len(classes) > MAX_CLASSES:
         raise ValueError(
-            f"y has {len(classes):,} distinct labels, and the limit is {MAX_CLASSES:,}. "
+            f"y has {len(classes):,} distinct labels; the limit is {MAX_CLASSES:,}. "
             "If it is a continuous amount, cut it into classes with pandas.qcut."
         )
     return classes.astype(y.dtype), labels.astype(np.int32)

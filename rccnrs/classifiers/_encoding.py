@@ -54,8 +54,11 @@ class _Cells:
 
 
 def _split_column(column: Any) -> _Cells:
-    if isinstance(column, pd.Categorical):
-        return _Cells(column.codes, np.asarray(column.categories, object), True)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        categorical = column.array
+        return _Cells(
+            categorical.codes, np.asarray(categorical.categories, object), True
+        )
     try:
         places, distinct = pd.factorize(column)
     except TypeError:  # A list or dict in a cell is known by its text.
@@ -67,7 +70,7 @@ def _split_column(column: Any) -> _Cells:
 
 def _split_table(X: Any) -> Iterable[_Cells]:
     if isinstance(X, pd.DataFrame):
-        return (_split_column(column.array) for _, column in X.items())
+        return (_split_column(column) for _, column in X.items())
     return (_split_column(column) for column in X.T)
 
 

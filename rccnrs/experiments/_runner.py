@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 from numpy.typing import NDArray
 from sklearn.utils.validation import has_fit_parameter
 from tqdm.auto import tqdm
@@ -96,8 +96,11 @@ def _score(
         model = seeded(classifier, random_for(trial | {"for": "model"}, seed))
         X_train, X_test = parts[takes_shared_encoding(model)]
         transductive = has_fit_parameter(model, "X_unlabeled")
-        model.fit(X_train, y[train], **{"X_unlabeled": X_test} if transductive else {})
-        truth, predicted = y[test], model.predict(X_test)
+        unlabeled = {"X_unlabeled": X_test} if transductive else {}
+        # Under Dask, a model's own small loops would otherwise go back to the cluster.
+        with parallel_config("threading", n_jobs=1):
+            model.fit(X_train, y[train], **unlabeled)
+            truth, predicted = y[test], model.predict(X_test)
         scores = name, len(train), len(test), float(np.mean(predicted == truth))
         lines.append(
             trial

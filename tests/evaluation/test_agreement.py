@@ -36,7 +36,8 @@ def test_matrix_and_averages(seed):
             a, b, beta=2, sample_weight=w, **options
         )[:3]
 
-    assert_allclose(matrix.per_class(["precision", "recall", ev.f_beta(2)]).T, theirs())
+    per_class = matrix.per_class(["precision", "recall", ev.f_beta(2)])
+    assert_allclose(per_class.T, theirs(average=None))
     ours = matrix.averages(beta=2, classes=[1, 3])
     macro = ours.macro_precision, ours.macro_recall, ours.mean_of_f
     micro = ours.micro_precision, ours.micro_recall, ours.micro_f

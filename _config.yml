@@ -12,7 +12,8 @@ html:
   home_page_in_navbar: true
 
 latex:
-  use_jupyterbook_latex: false
+  latex_engine: xelatex
+  use_jupyterbook_latex: false  # It would drop the solutions.
   latex_documents:
     targetname: judging-classifiers.tex
 
@@ -32,15 +33,31 @@ sphinx:
     autodoc_member_order: groupwise
     napoleon_use_ivar: true
     napoleon_use_rtype: false
+    strip_signature_backslash: true  # Keeps the last character of classes_.
     add_module_names: false
     toc_object_entries_show_parents: hide
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:
       navbar_persistent: []  # Otherwise there are two search bars.
-    latex_toplevel_sectioning: part
     latex_elements:
       extraclassoptions: openany,oneside
+      fvset: \fvset{fontsize=\footnotesize}  # 88 columns of code fit on a line.
+      fncychap: ""
+      figure_align: H  # Each figure stays under the code that draws it.
       preamble: |
         \usepackage{xeCJK}
         \setCJKmainfont{Noto Serif CJK SC}
+        % Quotation marks, dashes and dots keep their Latin width.
+        \xeCJKDeclareCharClass{Default}{"B7, "2013 -> "2026}
+      tableofcontents: |
+        \renewcommand{\contentsname}{Contents}
+        \setcounter{tocdepth}{0}
+        \sphinxtableofcontents
+        % Sphinx would number the introduction's headings as chapters. It marks the
+        % start of each later file with \sphinxstepscope.
+        \chapter*{Introduction}
+        \markboth{Introduction}{Introduction}
+        \let\numberedchapter\chapter
+        \renewcommand{\chapter}{\section*}
+        \AddToHook{cmd/sphinxstepscope/before}{\let\chapter\numberedchapter}

@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from functools import cached_property
 from html import escape
 from importlib.util import find_spec
+from textwrap import wrap
 from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ._style import STYLE
+from ._style import STYLE, as_typed
 
 # Text stays text: frames are smaller, and the browser finds fonts for any script.
 _SVG_STYLE: dict[Any, Any] = {
@@ -100,9 +101,13 @@ class Explorer:
         )
 
     def _repr_png_(self) -> bytes:
-        still = io.BytesIO()
+        still, (width, height) = io.BytesIO(), self._size
+        caption = wrap(self._captions[self._start], round(12 * width))
         with _drawing():
-            self.figure(self._start).savefig(still, format="png")
+            figure = self.figure(self._start)
+            figure.set_figheight(height + 0.2 * len(caption))
+            figure.suptitle(as_typed("\n".join(caption)), fontsize="small")
+            figure.savefig(still, format="png")
         return still.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:

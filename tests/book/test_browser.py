@@ -120,6 +120,11 @@ def test_explorer_moves_by_keyboard(site, page, path):
     step_through(slider, frame.locator("p"), frame.locator("img"), saved_captions(path))
 
 
+def test_the_api_pages_spell_attributes_in_full(site, page):
+    page.goto((site / "book/reference/api-classifiers.html").as_uri())
+    expect(page.get_by_text("representative_indices_", exact=True)).to_be_visible()
+
+
 def test_awkward_names_survive_mathjax(site, page):
     explorer = display.explore_fpr_cap(
         [0, 1], {"<b>": [0, 1], "$5-$10": [1, 0], r"\(x\)": [1, 1]}

@@ -80,6 +80,11 @@ def test_names_stay_text_in_captions():
     assert "predicted $5-$10" in re.sub("</?span>", "", html)
 
 
+def test_the_still_takes_no_name_for_a_formula():
+    explorer = display.explore_fpr_cap([0, 1], {r"$\frac{$": [0, 1]})
+    assert explorer._repr_png_().startswith(b"\x89PNG")
+
+
 def test_frames_do_not_grow_with_the_rows():
     random = np.random.RandomState(0)
     y = random.rand(200_000) < 0.2

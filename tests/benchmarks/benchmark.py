@@ -14,6 +14,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -167,7 +168,11 @@ def other_jobs(with_paper):
 def time_paper(folds):
     with tempfile.TemporaryDirectory() as folder:
         options = {"path": f"{folder}/paper.csv", "folds": folds, "n_jobs": -1}
-        return seconds(lambda: rccnrs.experiments.reproduce(**options), 1)
+        elapsed = seconds(lambda: rccnrs.experiments.reproduce(**options), 1)
+        found = pd.read_csv(options["path"])
+    stored = pd.read_csv(Path(__file__).parents[2] / "book/results/paper.csv.gz")
+    assert len(found.merge(stored)) == len(found), "The stored results are stale."
+    return elapsed
 
 
 if __name__ == "__main__":

@@ -122,7 +122,8 @@ def test_explorer_moves_by_keyboard(site, page, path):
 
 def test_the_api_pages_spell_attributes_in_full(site, page):
     page.goto((site / "book/reference/api-classifiers.html").as_uri())
-    expect(page.get_by_text("representative_indices_", exact=True)).to_be_visible()
+    names = page.locator(".field-list strong").all_inner_texts()
+    assert "representative_indices_" in names
 
 
 def test_awkward_names_survive_mathjax(site, page):

@@ -136,7 +136,8 @@ def other_jobs(with_paper):
     y, scores = scored_rows(10**7)
     swept, part = evaluation.sweep(y, scores), slice(10**6)
     classes = np.random.RandomState(0).randint(10_000, size=(2, 10**6))
-    codes = np.int32(table(100_000)[0].T.copy()), np.int32(table(100_000)[1])
+    X, labels = table(100_000)
+    codes = np.int32(X.T.copy()), np.int32(labels)
     jobs = {
         "Draw the ROC curve of 10 million points": lambda: display.plot_roc(
             swept

@@ -14,15 +14,13 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
-import nbformat
 import pytest
-from checkout import CHAPTERS, ROOT, build_from_saved_outputs
+from checkout import CHAPTERS, PAGES, ROOT, build_from_saved_outputs, saved_explorers
 from playwright.sync_api import expect, sync_playwright
 
 from rccnrs import display
 from rccnrs.cli import main
 
-PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 QUIET = ["--disable-background-networking", "--disable-component-update"]
 
 
@@ -60,15 +58,8 @@ def page(browser):
 
 def saved_captions(path):
     """The numbers at each position of the chapter's explorer, as nbval checks them."""
-    outputs = [
-        o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", [])
-    ]
-    (explorer,) = (
-        o
-        for o in outputs
-        if "rccnrs-explorer" in o.get("data", {}).get("text/html", "")
-    )
-    return explorer.data["text/plain"].split("\n")
+    (explorer,) = saved_explorers(path)
+    return explorer["text/plain"].split("\n")
 
 
 def step_through(slider, caption, picture, expected):

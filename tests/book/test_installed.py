@@ -12,15 +12,17 @@ UV = shutil.which("uv")
 pytestmark = pytest.mark.skipif(not UV, reason="these tests install with uv")
 
 
+@pytest.fixture
+def scripts(tmp_path):
+    """The scripts of an empty environment, with the locked versions beside it."""
+    pins = run(UV, "export", "--frozen", "--no-hashes", "--no-emit-project", cwd=ROOT)
+    (tmp_path / "pins.txt").write_text(pins)
+    run(UV, "venv", "--python", sys.executable, tmp_path / "env")
+    return tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+
+
 def install(folder, requirement):
-    """Install with the locked versions, and return the environment's scripts."""
-    pins = folder / "pins.txt"
-    pins.write_text(
-        run(UV, "export", "--frozen", "--no-hashes", "--no-emit-project", cwd=ROOT)
-    )
-    run(UV, "venv", "--python", sys.executable, folder / "env")
-    run(UV, "pip", "install", "-p", folder / "env", "-c", pins, requirement, cwd=folder)
-    return folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    run(UV, "pip", "install", "-p", "env", "-c", "pins.txt", requirement, cwd=folder)
 
 
 def assert_reproduces(scripts, folder):
@@ -35,24 +37,14 @@ def assert_builds(scripts, copy):
     assert all((site / "book" / f"{path.stem}.html").exists() for path in CHAPTERS)
 
 
-def test_from_a_wheel(tmp_path):
+def test_from_a_wheel(scripts, tmp_path):
     run(UV, "build", "--out-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
-    scripts = install(tmp_path, wheel)
+    install(tmp_path, wheel)
     assert_reproduces(scripts, tmp_path)
     assert "rccnrs[book]" in run(scripts / "rccnrs", "book", "copy", cwd=tmp_path)
 
-    run(
-        UV,
-        "pip",
-        "install",
-        "-p",
-        "env",
-        "-c",
-        "pins.txt",
-        f"{wheel}[book]",
-        cwd=tmp_path,
-    )
+    install(tmp_path, f"{wheel}[book]")
     assert_builds(scripts, tmp_path / "copy")
     # These two read the stored results and the example files.
     with_files = ["book/15-reproduction.ipynb", "book/20-own-data.ipynb"]
@@ -60,8 +52,8 @@ def test_from_a_wheel(tmp_path):
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
-def test_from_a_git_url(tmp_path):
-    scripts = install(tmp_path, f"rccnrs[book] @ git+{ROOT.as_uri()}")
+def test_from_a_git_url(scripts, tmp_path):
+    install(tmp_path, f"rccnrs[book] @ git+{ROOT.as_uri()}")
     assert_reproduces(scripts, tmp_path)
     advice = run(scripts / "rccnrs", "book", "--student", "copy", cwd=tmp_path)
     assert "jupyter lab copy" in advice

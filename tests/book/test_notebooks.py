@@ -8,15 +8,11 @@ import sys
 
 import nbformat
 import pytest
-from checkout import CHAPTERS, ROOT
+from checkout import CHAPTERS, PAGES, ROOT, code_cells, saved_explorers
 
 from rccnrs.cli import main
 
 chapters = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-
-
-def code_cells(path):
-    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
 
 
 def tagged(path, tag):
@@ -28,8 +24,8 @@ def shown(cell, kind):
 
 
 def test_every_chapter_is_in_the_contents():
-    listed = re.findall(r"file: book/(\d\S+)", (ROOT / "_toc.yml").read_text())
-    assert listed == [path.stem for path in CHAPTERS] != []
+    listed = [page for page in PAGES if re.match(r"book/\d", page)]
+    assert listed == [f"book/{path.stem}" for path in CHAPTERS] != []
 
 
 @pytest.mark.parametrize(
@@ -61,8 +57,7 @@ def test_figures_have_a_caption_and_alt_text(path):
 
 @chapters
 def test_it_has_an_explorer_of_modest_size(path):
-    pages = [html for cell in code_cells(path) for html in shown(cell, "text/html")]
-    assert 0 < sum(len(html) for html in pages if "rccnrs-explorer" in html) < 1.5e6
+    assert 0 < sum(len(forms["text/html"]) for forms in saved_explorers(path)) < 1.5e6
 
 
 @chapters

@@ -104,7 +104,7 @@ class Explorer:
         still, (width, height) = io.BytesIO(), self._size
         caption = wrap(self._captions[self._start], round(12 * width))
         with _drawing():
-            figure = self.figure(self._start)
+            figure = self._render(self._start, "constrained")
             figure.set_figheight(height + 0.2 * len(caption))
             figure.suptitle(as_typed("\n".join(caption)), fontsize="small")
             figure.savefig(still, format="png")

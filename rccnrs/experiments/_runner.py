@@ -128,7 +128,7 @@ def plan_trials(
     trials = []
     for name, (_, y) in tables.items():
         own = fractions.get(name, []) if isinstance(fractions, Mapping) else fractions
-        if np.ndim(own) != 1 or not 0 < len(set(own)) == len(own):
+        if np.ndim(own) != 1 or len(own) == 0 or len(set(own)) < len(own):
             raise ValueError(f"Give a list of distinct fractions for {name!r}.")
         for fraction in map(float, own):
             if not 0 < round(fraction * len(y)) < len(y):

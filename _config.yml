@@ -29,6 +29,9 @@ sphinx:
     nb_mime_priority_overrides:
       - [html, application/vnd.jupyter.widget-view+json, null]
     myst_heading_anchors: 2
+    autodoc_default_options:
+      # Every estimator inherits these from scikit-learn.
+      exclude-members: get_metadata_routing, get_params, score, set_fit_request, set_params, set_score_request
     autodoc_typehints: none
     autodoc_member_order: groupwise
     napoleon_use_ivar: true

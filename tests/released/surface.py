@@ -1,0 +1,75 @@
+"""The public names of the installed package, with their arguments, as plain data."""
+
+import dataclasses
+import inspect
+from importlib import import_module
+
+MODULES = [
+    "rccnrs",
+    "rccnrs.classifiers",
+    "rccnrs.datasets",
+    "rccnrs.display",
+    "rccnrs.evaluation",
+    "rccnrs.experiments",
+]
+BY_POSITION = ["POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"]
+
+
+def public_names():
+    """Each dotted name, with its arguments, or None if it is not called."""
+    found = {}
+    for module_name in MODULES:
+        module = import_module(module_name)
+        for name in module.__all__:
+            thing = getattr(module, name)
+            found[f"{module_name}.{name}"] = arguments_of(thing)
+            if inspect.isclass(thing) and module_name != "rccnrs.classifiers":
+                for member, arguments in members_of(thing).items():
+                    found[f"{module_name}.{name}.{member}"] = arguments
+    return found
+
+
+def members_of(cls):
+    """Its fields, and the methods and properties that this package gave it."""
+    members = {}
+    if dataclasses.is_dataclass(cls):
+        members = dict.fromkeys(field.name for field in dataclasses.fields(cls))
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("rccnrs")]
+    for name in sorted({name for base in ours for name in vars(base)}):
+        if not name.startswith(("_", "set_")) and name not in members:
+            members[name] = arguments_of(getattr(cls, name))
+    return members
+
+
+def arguments_of(thing):
+    """A list of [name, kind, default], where a required argument has no default."""
+    is_warning = inspect.isclass(thing) and issubclass(thing, Warning)
+    if is_warning or not callable(thing):
+        return None
+    return [
+        [each.name, each.kind.name]
+        + ([] if each.default is each.empty else [repr(each.default)])
+        for each in inspect.signature(thing).parameters.values()
+    ]
+
+
+def breaks(released, today):
+    """The ways in which a call with the released arguments could go wrong today."""
+    faults = []
+    by_name = {argument[0]: argument for argument in today}
+    for position, (name, kind, *default) in enumerate(released):
+        if name not in by_name:
+            faults.append(f"{name} is gone")
+            continue
+        _, kind_today, *default_today = by_name[name]
+        if kind in BY_POSITION and (
+            kind_today != kind or today.index(by_name[name]) != position
+        ):
+            faults.append(f"{name} has moved")
+        if default and default != default_today:
+            faults.append(f"{name} has another default")
+    known = {name for name, *_ in released}
+    for name, kind, *default in today:
+        if name not in known and not default and not kind.startswith("VAR"):
+            faults.append(f"{name} is new and required")
+    return faults

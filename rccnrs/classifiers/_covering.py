@@ -3,16 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
+from .._base.types import Ints, Positions
 from . import _kernels
-from ._compile import WORK_PER_CALL, in_threads, row_slices
-from ._encoding import take
-from ._kernels import Electorate, Ints, Measure, Pool, Rows
+from ._kernels import Electorate, Measure, Pool, Rows
 from ._similarity import work_per_pair
-
-Positions = NDArray[np.intp]
+from ._threads import WORK_PER_CALL, in_threads, row_slices
 
 
 @dataclass(frozen=True)
@@ -34,9 +31,11 @@ def cover(
 ) -> Covering:
     """Find every row's neighbourhood, then elect class by class."""
     order = sort_by_content(rows.codes, labels)
-    rows, labels = take(rows, order), labels[order]
+    rows = rows.take(order)
+    labels = labels[order]
     class_starts = np.searchsorted(labels, np.arange(labels[-1] + 2)).astype(np.int32)
-    thresholds, sizes = np.zeros_like(labels), np.zeros_like(labels)
+    thresholds = np.zeros_like(labels)
+    sizes = np.zeros_like(labels)
     work = work_per_pair(measure)
 
     def find_neighbourhoods(part: slice) -> None:
@@ -52,17 +51,18 @@ def cover(
         )
 
     parts = row_slices(len(labels), len(labels) * work)
-    in_threads(find_neighbourhoods, parts, n_jobs, "Neighbourhoods" * verbose)
+    progress = "Neighbourhoods" if verbose else None
+    in_threads(find_neighbourhoods, parts, n_jobs, progress)
 
-    eligible = np.flatnonzero(thresholds)
-    elections = [
-        _Election(measure, rows, thresholds, sizes, candidates)
-        for candidates in np.split(eligible, eligible.searchsorted(class_starts[1:-1]))
-    ]
-    _hold(elections, WORK_PER_CALL // work, n_jobs if len(parts) > 1 else 1, verbose)
+    candidates = np.flatnonzero(thresholds)
+    by_class = np.split(candidates, candidates.searchsorted(class_starts[1:-1]))
+    elections = [_Election(measure, rows, thresholds, sizes, own) for own in by_class]
+    is_small = len(parts) == 1  # Starting threads would then cost more than it saves.
+    _hold(elections, WORK_PER_CALL // work, 1 if is_small else n_jobs, verbose)
+
     elected = np.concatenate([part for each in elections for part in each.elected])
-    original = np.argsort(order)
-    return Covering(thresholds[original], sizes[original], order[elected])
+    unsort = np.argsort(order)
+    return Covering(thresholds[unsort], sizes[unsort], order[elected])
 
 
 class _Election:
@@ -76,23 +76,30 @@ class _Election:
         sizes: Ints,
         candidates: Positions,
     ) -> None:
-        self.candidates, self.n_uncovered = candidates, len(candidates)
         self.elected = [candidates[:0]]
+        self.n_uncovered = len(candidates)
+        self._candidates = candidates
+        self._measure = measure
+        self._rows = rows.take(candidates)
+        self._thresholds = thresholds[candidates]
+        self._sizes = sizes[candidates]
+        # While nothing is covered, each candidate gains its whole neighbourhood.
+        self._bounds = self._sizes.copy()
         places = np.arange(len(candidates), dtype=np.int32)
-        self._state = (
-            measure,
-            take(rows, candidates),
-            thresholds[candidates],
-            sizes[candidates],
-            sizes[candidates],  # The first bound on each gain.
-            Pool(take(rows, candidates), places, places.copy()),
-        )
+        self._pool = Pool(rows.take(candidates), places, places.copy())
 
     def advance(self, budget: int) -> None:
         winners, self.n_uncovered = _kernels.elect(
-            *self._state, self.n_uncovered, budget
+            self._measure,
+            self._rows,
+            self._thresholds,
+            self._sizes,
+            self._bounds,
+            self._pool,
+            self.n_uncovered,
+            budget,
         )
-        self.elected.append(self.candidates[winners])
+        self.elected.append(self._candidates[winners])
 
 
 def _hold(
@@ -112,25 +119,13 @@ def seat(covering: Covering, rows: Rows, labels: Ints) -> tuple[Electorate, Posi
     """Arrange the elected rows for prediction; also give their training positions."""
     elected = covering.elected
     seated = elected[np.lexsort((covering.thresholds[elected], labels[elected]))]
-    labels, thresholds = labels[seated], covering.thresholds[seated]
+    labels = labels[seated]
+    thresholds = covering.thresholds[seated]
+
+    # The entry after the last seat closes the last run.
     opens_run = np.ones(len(seated) + 1, bool)
     opens_run[1:-1] = (labels[1:] != labels[:-1]) | (thresholds[1:] != thresholds[:-1])
     run_starts = np.flatnonzero(opens_run).astype(np.int32)
+
     sizes = covering.sizes[seated]
-    return Electorate(take(rows, seated), labels, thresholds, sizes, run_starts), seated
-
-
-def majority_labels(codes: Ints, labels: Ints, preference: Ints) -> Ints:
-    """Give rows with equal ``codes`` the label that most of them have."""
-    order = np.lexsort((labels, *codes))
-    ordered, ordered_labels = codes[:, order], labels[order]
-    opens_group = np.r_[True, (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)]
-    opens_party = opens_group | np.r_[True, ordered_labels[1:] != ordered_labels[:-1]]
-    parties = np.flatnonzero(opens_party)
-    votes = np.diff(parties, append=len(labels))
-    claims = votes * len(preference) + preference[ordered_labels[parties]]
-    strongest = np.maximum.reduceat(claims, np.flatnonzero(opens_group[parties]))
-    winners = np.argsort(preference)[strongest % len(preference)]
-    relabelled = np.empty_like(labels)
-    relabelled[order] = winners[np.cumsum(opens_group) - 1]
-    return relabelled
+    return Electorate(rows.take(seated), labels, thresholds, sizes, run_starts), seated

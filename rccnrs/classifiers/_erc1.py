@@ -2,15 +2,14 @@
 
 from typing import Any, Self
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ._folds import FoldEnsemble
-from ._kernels import Floats
-from ._voting import best_class, count_votes, shares
+from .._base.types import Floats, Ints, Positions
+from ._folds import VotingEnsemble
+from ._voting import best_class, count_votes
 
 
-class ERC1Classifier(FoldEnsemble):
+class ERC1Classifier(VotingEnsemble):
     """A vote of k members, each trained on all folds but one.
 
     A tied vote goes to the class more frequent in training, then to the first in
@@ -48,19 +47,14 @@ class ERC1Classifier(FoldEnsemble):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Shuffle the rows into folds and fit the members."""
-        self._fit_members(self._check_table(X, reset=True), y)
+        table, labels = self._learn_table(self._check_table(X, reset=True), y)
+        self._fit_voters(table, labels)
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The class with the most votes."""
-        _, winners = self._vote(X)
-        return np.asarray(self.classes_[winners])
+    def _fit_voters(self, table: Any, labels: Ints) -> None:
+        self._fit_members(table, labels)
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the votes."""
-        return shares(*self._vote(X))
-
-    def _vote(self, X: Any) -> tuple[Floats, NDArray[np.intp]]:
-        ballots = self._ballots(self._prepare(X), self.estimators_)
+    def _vote(self, table: Any) -> tuple[Floats, Positions]:
+        ballots = self._ballots(table, self.estimators_)
         votes = count_votes(ballots, len(self.classes_))
         return votes, best_class(self._preference, votes)

@@ -6,16 +6,15 @@ from statistics import mean
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ._folds import FoldEnsemble
-from ._kernels import Floats
-from ._training import take_rows
-from ._validation import check_labels
-from ._voting import best_class, count_votes, shares
+from .._base.labels import check_labels
+from .._base.types import Array, Floats, Ints, Positions
+from ._folds import VotingEnsemble
+from ._voting import best_class, count_votes
 
 
-class ERC2Classifier(FoldEnsemble):
+class ERC2Classifier(VotingEnsemble):
     """A vote of the model trained on all rows and the members that beat it.
 
     A tied vote goes to the side with the most accurate voter. This is the second
@@ -72,50 +71,53 @@ class ERC2Classifier(FoldEnsemble):
         """
         if (X_val is None) != (y_val is None):
             raise ValueError("Pass both X_val and y_val, or neither.")
-        table, labels = self._fit_members(self._check_table(X, reset=True), y)
-        trainer = self._trainer
-        self.full_estimator_ = trainer.fit(table, labels)
-
-        def accuracy(model: Any, rows: Any, truth: NDArray[Any]) -> Fraction:
-            # A fraction, so that rounding cannot lift a member above an equal mean.
-            hits = self.classes_[trainer.predict(model, rows)] == truth
-            return Fraction(int(hits.sum()), len(truth))
-
-        if X_val is None:
-            members = [
-                accuracy(member, take_rows(table, fold), self.classes_[labels[fold]])
-                for member, fold in zip(self.estimators_, self.folds_, strict=True)
-            ]
-            full = mean(members)
-        else:
-            X_val = self._check_table(X_val)
-            truth, rows = check_labels(X_val, y_val, "y_val"), trainer.prepare(X_val)
-            if set(truth.tolist()).isdisjoint(self.classes_.tolist()):
-                raise ValueError("y_val has no class in common with y. Check its type.")
-            members = [accuracy(member, rows, truth) for member in self.estimators_]
-            full = accuracy(self.full_estimator_, rows, truth)
-
-        self.member_accuracies_ = np.array(members, dtype=float)
-        self.full_accuracy_ = float(full)
-        self.selected_ = np.array([member > full for member in members])
-        chosen = compress(self.estimators_, self.selected_)
-        self.committee_ = [self.full_estimator_, *chosen]
+        table, labels = self._learn_table(self._check_table(X, reset=True), y)
+        validation = None if X_val is None else self._check_validation(X_val, y_val)
+        self._fit_voters(table, labels, validation)
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The class with the most votes in the committee."""
-        _, winners = self._vote(X)
-        return np.asarray(self.classes_[winners])
+    def _check_validation(self, X_val: Any, y_val: Any) -> tuple[Any, Array]:
+        X_val = self._check_table(X_val)
+        truth = check_labels(X_val, y_val, "y_val")
+        if set(truth.tolist()).isdisjoint(self.classes_.tolist()):
+            raise ValueError("y_val has no class in common with y. Check its type.")
+        return self._trainer.prepare(X_val), truth
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the committee's votes."""
-        return shares(*self._vote(X))
+    def _fit_voters(
+        self, table: Any, labels: Ints, validation: tuple[Any, Array] | None = None
+    ) -> None:
+        self._fit_members(table, labels)
+        self.full_estimator_ = self._trainer.fit(table, labels)
 
-    def _vote(self, X: Any) -> tuple[Floats, NDArray[np.intp]]:
-        ballots = self._ballots(self._prepare(X), self.committee_)
+        if validation is None:
+            accuracies = []
+            for member, fold in zip(self.estimators_, self.folds_, strict=True):
+                held_out = self._trainer.take(table, fold)
+                truth = self.classes_[labels[fold]]
+                accuracies.append(self._accuracy(member, held_out, truth))
+            to_beat = mean(accuracies)
+        else:
+            accuracies = [self._accuracy(m, *validation) for m in self.estimators_]
+            to_beat = self._accuracy(self.full_estimator_, *validation)
+
+        self.member_accuracies_ = np.array(accuracies, dtype=float)
+        self.full_accuracy_ = float(to_beat)
+        self.selected_ = np.array([accuracy > to_beat for accuracy in accuracies])
+        selected = compress(self.estimators_, self.selected_)
+        self.committee_ = [self.full_estimator_, *selected]
+
+    def _accuracy(self, model: Any, table: Any, truth: Array) -> Fraction:
+        # A fraction, so that rounding cannot lift a member above an equal mean.
+        hits = self.classes_[self._trainer.predict(model, table)] == truth
+        return Fraction(int(hits.sum()), len(truth))
+
+    def _vote(self, table: Any) -> tuple[Floats, Positions]:
+        ballots = self._ballots(table, self.committee_)
         votes = count_votes(ballots, len(self.classes_))
+
+        # For each row and class, the accuracy of the best voter who chose that class.
         accuracies = np.r_[self.full_accuracy_, self.member_accuracies_[self.selected_]]
-        best_voter = np.zeros_like(votes)
+        best_backer = np.zeros_like(votes)
         for voter in accuracies.argsort():
-            best_voter[np.arange(len(votes)), ballots[voter]] = accuracies[voter]
-        return votes, best_class(self._preference, votes, best_voter)
+            best_backer[np.arange(len(votes)), ballots[voter]] = accuracies[voter]
+        return votes, best_class(self._preference, votes, best_backer)

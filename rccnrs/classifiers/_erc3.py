@@ -1,6 +1,5 @@
 """ERC3: adopt the unlabelled rows on which the members agree, and refit."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -11,9 +10,11 @@ from sklearn.base import clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from ._covering import Positions
+from .._base.rows import stack_rows, take_rows
+from .._base.types import Array, Ints, Positions
+from .._base.warn import warn_caller
+from ._encoding import EncodedTable
 from ._folds import FoldEnsemble
-from ._training import stack_rows, take_rows
 
 
 def _base_has(method: str) -> Callable[[Any], bool]:
@@ -79,60 +80,86 @@ class ERC3Classifier(FoldEnsemble):
 
     def fit(self, X: Any, y: ArrayLike, X_unlabeled: Any = None) -> Self:
         """Fit the members, let them label ``X_unlabeled``, and fit the final model."""
+        X = self._check_table(X, reset=True)
+        table, labels = self._learn_table(X, y)
+        self._check_adopt_share()
+        self._fit_members(table, labels)
+
+        if X_unlabeled is None:
+            warn_caller(
+                "Without X_unlabeled, ERC3 adopts nothing and equals its base "
+                "estimator. Pass the rows to be classified as X_unlabeled."
+            )
+            self.adopted_indices_ = np.zeros(0, np.intp)
+            self.adopted_labels_ = self.classes_[:0]
+        else:
+            X_unlabeled = self._check_table(X_unlabeled)
+            new_labels = self._adopt(self._trainer.prepare(X_unlabeled))
+            if len(new_labels):
+                X = stack_rows(X, take_rows(X_unlabeled, self.adopted_indices_))
+                labels = np.concatenate([labels, new_labels])
+
+        # A fresh fit, since the adopted rows may bring values not seen before.
+        self.estimator_ = clone(self._trainer.template).fit(X, self.classes_[labels])
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """The final model's prediction."""
+        return self._ask("predict", X)
+
+    @available_if(_base_has("predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Array:
+        """The final model's probabilities."""
+        return self._ask("predict_proba", X)
+
+    @available_if(_base_has("decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> Array:
+        """The final model's scores."""
+        return self._ask("decision_function", X)
+
+    def _ask(self, method: str, X: Any) -> Array:
+        check_is_fitted(self, "estimator_")
+        return np.asarray(getattr(self.estimator_, method)(self._check_table(X)))
+
+    def _fit_and_predict_encoded(
+        self, table: EncodedTable, classes: Array, labels: Ints, test: EncodedTable
+    ) -> NDArray[np.integer]:
+        self._accept_encoded(table, classes, labels)
+        self._check_adopt_share()
+        self._fit_members(table, labels)
+        new_labels = self._adopt(test)
+        enlarged = table.stack(test.rows.take(self.adopted_indices_))
+        self.estimator_ = self._trainer.fit(enlarged, np.r_[labels, new_labels])
+        self._trainer.review([self.estimator_])
+        return np.asarray(self._trainer.predict(self.estimator_, test))
+
+    def _check_adopt_share(self) -> None:
         if not 0 < self.adopt_share <= 1:
             raise ValueError(f"adopt_share must be in (0, 1], not {self.adopt_share}.")
         if self.adopt_share < 1 and not hasattr(self._base(), "predict_proba"):
             raise ValueError(
                 "adopt_share below 1 needs an estimator with predict_proba."
             )
-        X = self._check_table(X, reset=True)
-        _, labels = self._fit_members(X, y)
-        if X_unlabeled is None:
-            warnings.warn(
-                "Without X_unlabeled, ERC3 adopts nothing and equals its base "
-                "estimator. Pass the rows to be classified as X_unlabeled.",
-                stacklevel=2,
-            )
-            adopted = np.zeros(0, np.intp)
-            adopted_labels: NDArray[np.integer] = adopted
-        else:
-            X_unlabeled = self._check_table(X_unlabeled)
-            adopted, adopted_labels = self._adopt(self._trainer.prepare(X_unlabeled))
-            X = stack_rows(X, take_rows(X_unlabeled, adopted)) if len(adopted) else X
-        self.adopted_indices_ = adopted
-        self.adopted_labels_ = self.classes_[adopted_labels]
-        # A fresh fit, since the adopted rows may bring values not seen before.
-        enlarged_y = self.classes_[np.r_[labels, adopted_labels]]
-        self.estimator_ = clone(self._trainer.template).fit(X, enlarged_y)
-        return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The final model's prediction."""
-        return self._ask("predict", X)
-
-    @available_if(_base_has("predict_proba"))  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Any) -> NDArray[Any]:
-        """The final model's probabilities."""
-        return self._ask("predict_proba", X)
-
-    @available_if(_base_has("decision_function"))  # type: ignore[untyped-decorator]
-    def decision_function(self, X: Any) -> NDArray[Any]:
-        """The final model's scores."""
-        return self._ask("decision_function", X)
-
-    def _ask(self, method: str, X: Any) -> NDArray[Any]:
-        check_is_fitted(self, "estimator_")
-        return np.asarray(getattr(self.estimator_, method)(self._check_table(X)))
-
-    def _adopt(self, table: Any) -> tuple[Positions, NDArray[np.integer]]:
-        ballots = self._ballots(table, self.estimators_)
+    def _adopt(self, unlabeled: Any) -> Ints:
+        """Record which rows are adopted, and return their class codes."""
+        ballots = self._ballots(unlabeled, self.estimators_)
         adopted = np.flatnonzero((ballots == ballots[0]).all(axis=0))
         if self.adopt_share < 1:
-            confidence = sum(
-                member.predict_proba(table).max(axis=1) for member in self.estimators_
-            )
-            # Class by class, or the easiest class would take every place.
-            by_class = pd.Series(confidence).iloc[adopted].groupby(ballots[0, adopted])
-            places = np.ceil(by_class.transform("size") * self.adopt_share)
-            adopted = adopted[by_class.rank(method="first", ascending=False) <= places]
-        return adopted, ballots[0, adopted]
+            adopted = self._most_confident(unlabeled, adopted, ballots[0, adopted])
+        labels: Ints = ballots[0, adopted].astype(np.int32)
+        self.adopted_indices_ = adopted
+        self.adopted_labels_ = self.classes_[labels]
+        return labels
+
+    def _most_confident(
+        self, unlabeled: Any, unanimous: Positions, labels: Array
+    ) -> Positions:
+        confidence = sum(
+            self._trainer.confidence(member, unlabeled) for member in self.estimators_
+        )
+        # Class by class, or the easiest class would take every place.
+        by_class = pd.Series(confidence).iloc[unanimous].groupby(labels)
+        n_wanted = np.ceil(by_class.transform("size") * self.adopt_share)
+        ranks = by_class.rank(method="first", ascending=False)
+        return np.asarray(unanimous[ranks <= n_wanted])

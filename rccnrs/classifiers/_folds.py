@@ -10,17 +10,21 @@ from sklearn.model_selection import KFold
 from sklearn.utils import check_random_state, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from ._compile import in_threads
-from ._covering import Positions
-from ._encoding import Table
-from ._kernels import Ints
+from .._base.checks import check_count
+from .._base.labels import check_labels
+from .._base.seeds import seeded
+from .._base.types import Array, Floats, Ints, Positions, Table
+from ._encoding import EncodedTable
 from ._rccnrs import RCCNRSClassifier
-from ._training import seeded, take_rows, trainer_for
-from ._validation import check_count, check_labels, check_table, number_classes
-from ._voting import rank_classes
+from ._threads import in_threads
+from ._training import trainer_for
+from ._validation import check_table, number_classes
+from ._voting import rank_classes, shares
 
 
 class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The folds, the members and their ballots. Subclasses say how they decide."""
+
     def __init__(
         self,
         estimator: Any = None,
@@ -34,7 +38,7 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def member_predictions(self, X: Any) -> NDArray[Any]:
+    def member_predictions(self, X: Any) -> Array:
         """What each of the k members predicts: an array of rows × members."""
         ballots = self._ballots(self._prepare(X), self.estimators_)
         return np.asarray(self.classes_[ballots.T])
@@ -53,9 +57,21 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sparse = not isinstance(self._base(), RCCNRSClassifier)
         return check_table(self, X, reset=reset, sparse=sparse)
 
-    def _fit_members(self, X: Table, y: ArrayLike) -> tuple[Any, Ints]:
-        """Fit ``estimators_``; return the prepared table and its class codes."""
+    def _learn_table(self, X: Table, y: ArrayLike) -> tuple[Any, Ints]:
+        """Draw the folds; return the table as the members take it, and class codes."""
         classes, labels = number_classes(check_labels(X, y))
+        self._draw_folds(classes, labels)
+        return self._trainer.learn_table(X), labels
+
+    def _accept_encoded(
+        self, table: EncodedTable, classes: Array, labels: Ints
+    ) -> None:
+        """As ``_learn_table``, for a table that an experiment has encoded."""
+        self._draw_folds(classes, labels)
+        self._trainer.encoder = table.encoder
+        table.encoder.introduce_to(self)
+
+    def _draw_folds(self, classes: Array, labels: Ints) -> None:
         check_count("n_folds", self.n_folds, 2)
         if self.n_folds > len(labels):
             raise ValueError(
@@ -63,20 +79,21 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"(n_samples={len(labels)}). Use fewer folds or more rows."
             )
         random = check_random_state(self.random_state)
-        folds = KFold(self.n_folds, shuffle=True, random_state=random)
-        splits = list(folds.split(labels))
-        trainer = trainer_for(seeded(self._base(), random), classes)
-        table = trainer.learn_table(X)
-
-        def fit_member(split: tuple[Positions, Positions]) -> Any:
-            return trainer.fit(take_rows(table, split[0]), labels[split[0]])
-
-        self.estimators_ = in_threads(fit_member, splits, self.n_jobs)
-        self.folds_ = [held_out for _, held_out in splits]
+        splitter = KFold(self.n_folds, shuffle=True, random_state=random)
+        self.folds_ = [held_out for _, held_out in splitter.split(labels)]
         self.classes_ = classes
-        self._trainer, self._preference = trainer, rank_classes(labels, len(classes))
+        self._preference = rank_classes(labels, len(classes))
+        self._trainer: Any = trainer_for(seeded(self._base(), random), classes)
+
+    def _fit_members(self, table: Any, labels: Ints) -> None:
+        trainer = self._trainer
+
+        def fit_without(fold: Positions) -> Any:
+            kept = np.delete(np.arange(len(labels)), fold)
+            return trainer.fit(trainer.take(table, kept), labels[kept])
+
+        self.estimators_ = in_threads(fit_without, self.folds_, self.n_jobs)
         trainer.review(self.estimators_)
-        return table, labels
 
     def _prepare(self, X: Any) -> Any:
         check_is_fitted(self, "estimators_")
@@ -84,7 +101,36 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _ballots(self, table: Any, voters: Sequence[Any]) -> NDArray[np.integer]:
         """Class codes, voters × rows."""
-        ballots = in_threads(
-            lambda voter: self._trainer.predict(voter, table), voters, self.n_jobs
-        )
-        return np.stack(ballots)
+
+        def ballot_of(voter: Any) -> Any:
+            return self._trainer.predict(voter, table)
+
+        return np.stack(in_threads(ballot_of, voters, self.n_jobs))
+
+
+class VotingEnsemble(FoldEnsemble):
+    """An ensemble that predicts by a vote. Subclasses fit and consult the voters."""
+
+    def predict(self, X: Any) -> Array:
+        """The class with the most votes."""
+        _, winners = self._vote(self._prepare(X))
+        return np.asarray(self.classes_[winners])
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's share of the votes."""
+        return shares(*self._vote(self._prepare(X)))
+
+    def _fit_and_predict_encoded(
+        self, table: EncodedTable, classes: Array, labels: Ints, test: EncodedTable
+    ) -> Positions:
+        self._accept_encoded(table, classes, labels)
+        self._fit_voters(table, labels)
+        _, winners = self._vote(test)
+        return winners
+
+    def _fit_voters(self, table: Any, labels: Ints) -> None:
+        raise NotImplementedError
+
+    def _vote(self, table: Any) -> tuple[Floats, Positions]:
+        """The votes, rows × classes, and each row's winning class."""
+        raise NotImplementedError

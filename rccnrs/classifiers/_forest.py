@@ -1,6 +1,5 @@
 """A committee of weighted RCCNRS models. It is ours, not the paper's."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import accumulate
 from numbers import Integral, Real
@@ -8,21 +7,25 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from ._compile import in_threads, stream_from_threads
-from ._covering import Positions, sort_by_content
-from ._encoding import BinColumns, EncodedTable
-from ._kernels import Floats
+from .._base.checks import check_count
+from .._base.labels import check_labels
+from .._base.seeds import SEED_BOUND
+from .._base.types import Array, Floats, Ints, Positions
+from ._covering import sort_by_content
+from ._encoding import BinColumns
+from ._explaining import explain_by_members
+from ._kernels import Rows
 from ._merging import draw_merges, value_profiles
-from ._rccnrs import RCCNRSClassifier, list_under_predictions, with_nominal_input
-from ._training import RCCNRSTrainer
-from ._validation import check_count, check_labels, check_table, number_classes
+from ._rccnrs import RCCNRSClassifier, warn_of_unrepresented_classes
+from ._threads import in_threads, stream_from_threads
+from ._validation import check_table, number_classes, with_nominal_input
 from ._voting import fit_class_factors
-from ._weights import learn_weights, to_levels
+from ._weights import Weights, learn_weights, to_levels
 
 # How members differ. A smaller shape is more noise on the weights; the floor, as a
 # share of the mean weight, gives every attribute an occasional say.
@@ -100,58 +103,44 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
         """Learn the weights, fit the members, and fit the class factors."""
         check_count("n_estimators", self.n_estimators, 1)
         X = check_table(self, X, reset=True)
-        classes, labels = number_classes(check_labels(X, y))
+        self.classes_, labels = number_classes(check_labels(X, y))
         n_sampled = self._sample_size(len(labels))
-        template = RCCNRSClassifier(
-            conflicts="majority",
-            bin_columns=self.bin_columns,
-            n_bins=self.n_bins,
-            n_jobs=1,
-        )
-        trainer = RCCNRSTrainer(template, classes)
-        table = trainer.learn_table(X)
-        weights = learn_weights(table.rows.codes, labels)
-        floored = weights + _WEIGHT_FLOOR * (weights.mean() or 1)
-        profiles = value_profiles(table, labels, len(classes))
-        order = sort_by_content(table.rows.codes, labels)
+        self._table = self._new_member()._learn_encoding(X)
 
-        def grow(seed: int) -> tuple[RCCNRSClassifier, Positions]:
-            random = np.random.RandomState(seed)
-            sample = random.permutation(order)[:n_sampled].copy()
-            noisy = to_levels(floored * random.gamma(_NOISE_SHAPE, size=len(weights)))
-            view = table.take(sample).merge(draw_merges(profiles, random))
-            return trainer.fit(view, labels[sample], weights=noisy), sample
+        codes = self._table.rows.codes
+        weights = learn_weights(codes, labels)
+        self.weights_ = pd.Series(weights, self._table.encoder.names, name="weight")
 
-        seeds = check_random_state(self.random_state).randint(
-            2**31 - 1, size=self.n_estimators
-        )
-        grown = in_threads(grow, seeds.tolist(), self.n_jobs, "Members" * self.verbose)
-        self.estimators_ = [member for member, _ in grown]
-        self.estimators_samples_ = [sample for _, sample in grown]
-        self.weights_ = pd.Series(weights, table.encoder.names, name="weight")
-        self.classes_, self._trainer, self._table = classes, trainer, table
+        # Drawing from this order makes the fit independent of the rows' own order.
+        order = sort_by_content(codes, labels)
+        self._grow_members(labels, order, n_sampled)
+        warn_of_unrepresented_classes(self.estimators_)
+
         votes = self._out_of_bag_votes()
         self.class_factors_ = fit_class_factors(votes[order], labels[order])
-        trainer.review(self.estimators_)
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Array:
         """The class with the largest share of the vote."""
         shares = self.predict_proba(X)
         return np.asarray(self.classes_[shares.argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the rescaled votes."""
-        return self._as_shares(self._votes(self._prepare(X)))
+        return self._as_shares(self._votes(self._encode(X)))
 
     def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
         """The shares after the first member has voted, the first two, and so on."""
-        return map(self._as_shares, self._running_votes(self._prepare(X)))
+        running_votes = accumulate(self._votes_by_member(self._encode(X)))
+        return map(self._as_shares, running_votes)
 
-    def member_predictions(self, X: Any) -> NDArray[Any]:
+    def member_predictions(self, X: Any) -> Array:
         """What each member predicts: an array of rows × members."""
-        table = self._prepare(X)
-        ballots = [self._trainer.predict(member, table) for member in self.estimators_]
+        queries = self._encode(X)
+        ballots = [
+            member._winners(member._encoder.apply_merges(queries))
+            for member in self.estimators_
+        ]
         return np.asarray(self.classes_[np.transpose(ballots)])
 
     def explain(self, X: Any, top: int = 3) -> pd.DataFrame:
@@ -169,35 +158,7 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
             ``differs`` names the attributes on which the two rows are unequal.
         """
         check_count("top", top, 1)
-        table = self._prepare(X)
-        votes = self._votes(table) * self.class_factors_
-        winners = votes.argmax(axis=1)
-        worth = self.class_factors_[winners] / votes.sum(axis=1)
-
-        def credit(member: RCCNRSClassifier, sample: Positions) -> pd.DataFrame:
-            rows, seats, _ = member._effective(member._encoder.encode(table)).T
-            backing = member._electorate.labels[seats] == winners[rows]
-            rows, seats = rows[backing], seats[backing]
-            vote = member.predict_proba(table)[rows, winners[rows]]
-            share = vote * worth[rows] / np.bincount(rows)[rows]
-            chosen = sample[member._seated[seats]]
-            return pd.DataFrame({"row": rows, "representative": chosen, "share": share})
-
-        credits = pd.concat(map(credit, self.estimators_, self.estimators_samples_))
-        totals = credits.groupby(["row", "representative"])["share"].agg(
-            members="size", share="sum"
-        )
-        ranked = totals.reset_index().sort_values(
-            ["row", "share"], ascending=[True, False]
-        )
-        lines = ranked.groupby("row").head(top)
-        theirs = self._table.rows.codes[:, lines["representative"]]
-        differs = table.encoder.name_differences(
-            table.rows.codes[:, lines["row"]] != theirs
-        )
-        return list_under_predictions(
-            self.classes_[winners], lines.assign(differs=differs)
-        )
+        return explain_by_members(self, self._encode(X), top)
 
     def __sklearn_tags__(self) -> Any:
         return with_nominal_input(super().__sklearn_tags__())
@@ -212,35 +173,70 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
             f"max_samples must be a share in (0, 1] or a row count, not {wanted!r}."
         )
 
-    def _prepare(self, X: Any) -> EncodedTable:
-        check_is_fitted(self, "class_factors_")
-        return self._trainer.prepare(check_table(self, X, reset=False))
-
-    def _running_votes(self, table: EncodedTable) -> Iterator[Floats]:
-        votes = stream_from_threads(
-            lambda member: member.predict_proba(table), self.estimators_, self.n_jobs
+    def _new_member(self, weights: Weights | None = None) -> RCCNRSClassifier:
+        return RCCNRSClassifier(
+            weights=weights,
+            conflicts="majority",
+            bin_columns=self.bin_columns,
+            n_bins=self.n_bins,
+            n_jobs=1,
         )
-        return accumulate(votes)
 
-    def _votes(self, table: EncodedTable) -> Floats:
-        return deque(self._running_votes(table), maxlen=1).pop()
+    def _grow_members(self, labels: Ints, order: Positions, n_sampled: int) -> None:
+        weights = self.weights_.to_numpy()
+        floored = weights + _WEIGHT_FLOOR * (weights.mean() or 1)
+        profiles = value_profiles(self._table, labels, len(self.classes_))
+
+        def grow(seed: int) -> tuple[RCCNRSClassifier, Positions]:
+            random = np.random.RandomState(seed)
+            sample = random.permutation(order)[:n_sampled].copy()
+            noise = random.gamma(_NOISE_SHAPE, size=len(weights))
+            view = self._table.take(sample).merge(draw_merges(profiles, random))
+            member = self._new_member(to_levels(floored * noise))
+            return member._fit_encoded(view, self.classes_, labels[sample]), sample
+
+        random = check_random_state(self.random_state)
+        seeds = random.randint(SEED_BOUND, size=self.n_estimators).tolist()
+        progress = "Members" if self.verbose else None
+        grown = in_threads(grow, seeds, self.n_jobs, progress)
+        self.estimators_ = [member for member, _ in grown]
+        self.estimators_samples_ = [sample for _, sample in grown]
+
+    def _encode(self, X: Any) -> Rows:
+        check_is_fitted(self, "class_factors_")
+        return self._table.encoder.encode(check_table(self, X, reset=False))
+
+    def _votes_by_member(self, queries: Rows) -> Iterator[Floats]:
+        def vote(member: RCCNRSClassifier) -> Floats:
+            return _vote_of(member, queries)
+
+        return stream_from_threads(vote, self.estimators_, self.n_jobs)
+
+    def _votes(self, queries: Rows) -> Floats:
+        total = np.zeros((queries.n_rows, len(self.classes_)))
+        for votes in self._votes_by_member(queries):
+            total += votes
+        return total
 
     def _as_shares(self, votes: Floats) -> Floats:
         rescaled = votes * self.class_factors_
         return np.asarray(rescaled / rescaled.sum(axis=1, keepdims=True))
 
     def _out_of_bag_votes(self) -> Floats:
-        everyone = np.arange(self._table.shape[0])
+        """For each training row, the votes of the members that did not train on it."""
+        rows = self._table.rows
+        everyone = np.arange(rows.n_rows)
 
-        def vote(member: int) -> tuple[Positions, Floats]:
-            left_out = np.delete(everyone, self.estimators_samples_[member])
-            return left_out, self.estimators_[member].predict_proba(
-                self._table.take(left_out)
-            )
+        def vote(number: int) -> tuple[Positions, Floats]:
+            left_out = np.delete(everyone, self.estimators_samples_[number])
+            return left_out, _vote_of(self.estimators_[number], rows.take(left_out))
 
-        votes = np.zeros((len(everyone), len(self.classes_)))
-        for rows, cast in stream_from_threads(
-            vote, range(self.n_estimators), self.n_jobs
-        ):
-            votes[rows] += cast
-        return votes
+        total = np.zeros((rows.n_rows, len(self.classes_)))
+        numbers = range(len(self.estimators_))
+        for left_out, votes in stream_from_threads(vote, numbers, self.n_jobs):
+            total[left_out] += votes
+        return total
+
+
+def _vote_of(member: RCCNRSClassifier, queries: Rows) -> Floats:
+    return member._probabilities(member._encoder.apply_merges(queries))

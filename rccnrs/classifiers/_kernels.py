@@ -3,6 +3,14 @@
 They share a file because numba checks a cached function against its own file
 only, and would miss a change to a helper kept elsewhere.
 
+The words of the election: a *candidate* is a training row that has a threshold, and so
+may be elected. The *pool* holds the rows of one class that no neighbourhood covers yet,
+and a row's *place* is where it stands in the pool at the moment. A candidate's *gain*
+is the number of pool rows in its neighbourhood. The *electorate* is the elected rows of
+all classes, which later vote on each new row, or *query*. A representative's *seat* is
+its position in the electorate, and a *run* is a stretch of seats with one class and one
+threshold.
+
 Rows are stored attribute-major, so comparing one row with many is a run of
 contiguous loads that the compiler vectorises. No n × n matrix ever exists.
 """
@@ -12,10 +20,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.types import Floats, Ints
 from ._compile import inner_kernel, kernel
-
-Ints = NDArray[np.int32]
-Floats = NDArray[np.float64]
 
 WORD = 32
 PLANES = 4
@@ -32,6 +38,14 @@ class Rows(NamedTuple):
     """``codes[a, i]`` numbers the value of attribute ``a`` in row ``i``."""
     planes: NDArray[np.uint32]
     """Bit ``a % 32`` of ``planes[a // 32, b, i]`` is bit ``b`` of that code."""
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.codes.shape[1])
+
+    def take(self, positions: NDArray[np.integer]) -> "Rows":
+        """A copy of the rows at ``positions``."""
+        return Rows(self.codes.take(positions, -1), self.planes.take(positions, -1))
 
 
 class Measure(NamedTuple):
@@ -72,9 +86,11 @@ class Electorate(NamedTuple):
 @kernel
 def pack(codes: Ints) -> Rows:
     n_attributes, n_rows = codes.shape
-    planes = np.zeros((-(-n_attributes // WORD), PLANES, n_rows), np.uint32)
+    n_words = (n_attributes + WORD - 1) // WORD
+    planes = np.zeros((n_words, PLANES, n_rows), np.uint32)
     for attribute in range(n_attributes):
-        column, shift = codes[attribute], np.uint32(attribute % WORD)
+        column = codes[attribute]
+        shift = np.uint32(attribute % WORD)
         for bit in range(PLANES):
             plane = planes[attribute // WORD, bit]
             for i in range(n_rows):
@@ -101,7 +117,8 @@ def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) ->
     for term in range(len(measure.packed)):
         word = measure.packed[term, 0]
         mask = np.uint32(measure.packed[term, 1])
-        weight, n_masked = np.int32(measure.packed[term, 2]), _popcount(mask)
+        weight = np.int32(measure.packed[term, 2])
+        n_masked = _popcount(mask)
         q0, q1 = queries.planes[word, 0, i], queries.planes[word, 1, i]
         q2, q3 = queries.planes[word, 2, i], queries.planes[word, 3, i]
         p0, p1 = others.planes[word, 0], others.planes[word, 1]
@@ -111,13 +128,16 @@ def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) ->
             n_alike = n_masked - _popcount(np.uint32(differ & mask))
             out[j] = (out[j] if term else 0) + weight * n_alike
     for term in range(len(measure.looked_up)):
-        attribute, first_value = measure.looked_up[term, 0], measure.looked_up[term, 1]
-        code, bands = queries.codes[attribute, i], measure.band[first_value:]
+        attribute = measure.looked_up[term, 0]
+        first_value = measure.looked_up[term, 1]
+        code = queries.codes[attribute, i]
+        bands = measure.band[first_value:]
         if code < 0 or bands[code] < 0:
             continue
         n_bands = measure.looked_up[term, 3]
         unlike = measure.mismatch[measure.looked_up[term, 2] + bands[code] * n_bands :]
-        alike, column = measure.match[first_value + code], others.codes[attribute]
+        alike = measure.match[first_value + code]
+        column = others.codes[attribute]
         if n_bands == 1:
             constant = unlike[0]
             for j in range(n):
@@ -213,7 +233,8 @@ def elect(
     The first candidate that still reaches the highest bound wins the round.
     Returns those elected, and how many rows remain at the front of ``uncovered``.
     """
-    elected, n_elected = np.empty(n_uncovered, np.int32), 0
+    elected = np.empty(n_uncovered, np.int32)
+    n_elected = 0
     buffer = np.empty(n_uncovered, np.int32)
     while n_uncovered > 0 and budget > 0:
         highest = _largest(bounds)
@@ -268,7 +289,8 @@ def _find_effective(
 ) -> int:
     """List in ``found`` every representative at the smallest finite distance."""
     starts, thresholds = electorate.run_starts, electorate.thresholds
-    best_similarity, best_threshold, first_run = 0, 0, len(run_best)
+    best_similarity = best_threshold = 0
+    first_run = len(run_best)
     # Within a run the most similar is the nearest, so only it needs a distance.
     for run in range(len(run_best)):
         run_best[run] = _largest(similarities[starts[run] : starts[run + 1]])
@@ -307,12 +329,15 @@ def decide(
     breaks. ``winners`` is left alone where no representative is at finite distance.
     """
     starts, labels = electorate.run_starts, electorate.labels
-    similarities, found = np.empty_like(labels), np.empty_like(labels)
+    similarities = np.empty_like(labels)
+    found = np.empty_like(labels)
     run_best = np.empty(len(starts) - 1, np.int32)
     for i in range(start, stop):
         compare(measure, queries, i, electorate.rows, similarities)
         n_found = _find_effective(electorate, similarities, run_best, found)
-        best, votes, support = (0, 0, 0), 0, 0
+        # A class's claim is its votes, then their neighbourhoods, then its rank.
+        best = (0, 0, 0)
+        votes = support = 0
         for k in range(n_found):
             label = labels[found[k]]
             votes += 1
@@ -320,9 +345,12 @@ def decide(
             if k + 1 == n_found or labels[found[k + 1]] != label:
                 claim = (votes, support, np.int64(preference[label]))
                 if claim > best:
-                    best, winners[i] = claim, label  # type: ignore[assignment]
-                votes, support = 0, 0
-        for run in range(len(run_best) if distances.shape[1] else 0):
+                    best = claim  # type: ignore[assignment]
+                    winners[i] = label
+                votes = support = 0
+        if distances.shape[1] == 0:
+            continue
+        for run in range(len(run_best)):
             if run_best[run] > 0:
                 label = labels[starts[run]]
                 distance = _distance(run_best[run], electorate.thresholds[starts[run]])

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from .._base.types import Floats, Ints
 from ._encoding import EncodedTable
-from ._kernels import MAX_PACKED_VALUES, Floats, Ints
+from ._kernels import MAX_PACKED_VALUES
 
 _MERGE_CHANCE = 0.5
 
@@ -12,14 +13,17 @@ def value_profiles(
     table: EncodedTable, labels: Ints, n_classes: int
 ) -> dict[int, Floats]:
     """For each attribute worth merging, the root of each value's class shares."""
-    prior, profiles = np.bincount(labels, minlength=n_classes) / len(labels), {}
-    for a, n_values in enumerate(table.encoder.n_values):
+    prior = np.bincount(labels, minlength=n_classes) / len(labels)
+    profiles = {}
+    for attribute, n_values in enumerate(table.encoder.n_values):
         # With more values than this, a value's few rows would give away their labels.
         if 2 < n_values <= MAX_PACKED_VALUES:
-            cells = table.rows.codes[a] * n_classes + labels
+            cells = table.rows.codes[attribute] * n_classes + labels
             counts = np.bincount(cells, minlength=n_values * n_classes)
             smoothed = counts.reshape(n_values, n_classes) + prior
-            profiles[a] = np.sqrt(smoothed / smoothed.sum(axis=1, keepdims=True))
+            profiles[attribute] = np.sqrt(
+                smoothed / smoothed.sum(axis=1, keepdims=True)
+            )
     return profiles
 
 
@@ -28,10 +32,10 @@ def draw_merges(
 ) -> dict[int, Ints]:
     """Cut some attributes' values in two, most often at a wide gap in profile."""
     merges = {}
-    for a, profile in profiles.items():
+    for attribute, profile in profiles.items():
         if random.rand() < _MERGE_CHANCE:
             places = (profile * random.randn(profile.shape[1])).sum(axis=1)
             if np.ptp(places) > 1e-9:
                 cut = random.uniform(places.min(), places.max())
-                merges[a] = (places > cut).astype(np.int32)
+                merges[attribute] = (places > cut).astype(np.int32)
     return merges

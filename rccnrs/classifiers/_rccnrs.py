@@ -1,34 +1,33 @@
 """The representative-based classifier itself."""
 
-import warnings
 from collections.abc import Hashable, Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from .._base.checks import check_choice, check_count
+from .._base.labels import check_labels
+from .._base.limits import check_training_limits
+from .._base.types import Array, Floats, Ints, Table
+from .._base.warn import warn_caller
 from . import _kernels
-from ._compile import in_threads, row_slices
-from ._covering import cover, majority_labels, seat
-from ._encoding import UNSEEN, BinColumns, EncodedTable, Encoder, Table, take
-from ._kernels import Floats, Ints, Rows
+from ._covering import cover, seat
+from ._encoding import BinColumns, EncodedTable, Encoder
+from ._explaining import explain_by_representatives
+from ._kernels import Rows
 from ._similarity import SIMILARITIES, build_measure, work_per_pair
-from ._validation import (
-    check_choice,
-    check_count,
-    check_labels,
-    check_table,
-    number_classes,
-)
+from ._threads import in_threads, row_slices
+from ._twins import majority_labels, number_twins
+from ._validation import check_table, number_classes, with_nominal_input
+from ._vocabulary import UNSEEN
 from ._voting import favour, rank_classes
 from ._weights import Weights, check_weights, learn_weights, to_levels
 
-MAX_ROWS = 2_000_000
-MAX_COLUMNS = 100_000
 # Spreads the probabilities over (0, 1). It changes no ranking of the classes.
 _SHARPNESS = 10
 
@@ -115,15 +114,14 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Elect representatives from the rows of ``X``, whose classes are ``y``."""
         X = check_table(self, X, reset=True)
-        y = check_labels(X, y)
-        classes, labels = number_classes(y)
+        classes, labels = number_classes(check_labels(X, y))
         self._fit_encoded(self._learn_encoding(X), classes, labels)
         warn_of_unrepresented_classes([self])
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Array:
         """The class of the effective representatives of each row."""
-        winners, _ = self._decide(self._encode(X))
+        winners = self._winners(self._encode(X))
         return np.asarray(self.classes_[winners])
 
     def decision_function(self, X: Any) -> Floats:
@@ -138,8 +136,7 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """A softmax of each class's nearness. It ranks rows but is not calibrated."""
-        closeness = self._closeness(self._encode(X))
-        return np.asarray(softmax(_SHARPNESS * closeness, axis=1))
+        return self._probabilities(self._encode(X))
 
     def explain(self, X: Any) -> pd.DataFrame:
         """The effective representatives of each row of ``X``, one to a line.
@@ -154,18 +151,15 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             unequal values, compare the two. A row that matches no representative
             has one line, at infinite distance.
         """
-        queries = self._encode(X)
-        winners, _ = self._decide(queries)
-        lines = self._describe(queries, *self._effective(queries).T)
-        explanation = list_under_predictions(self.classes_[winners], lines)
-        return explanation.fillna({"similarity": 0.0, "distance": np.inf})
+        return explain_by_representatives(self, self._encode(X))
 
     def pairwise_similarity(self, X: Any, Y: Any) -> Floats:
         """The fitted similarity of each row of ``X`` to each training row in ``Y``."""
-        queries, others = self._encode(X), self._encode(Y)
+        queries = self._encode(X)
+        others = self._encode(Y)
         if (others.codes == UNSEEN).any():
             raise ValueError("Y holds values unseen in training. Pass such rows as X.")
-        matrix = np.zeros((queries.codes.shape[1], others.codes.shape[1]), np.int32)
+        matrix = np.zeros((queries.n_rows, others.n_rows), np.int32)
         for i, out in enumerate(matrix):
             _kernels.compare(self._measure, queries, i, others, out)
         return matrix / self._scale
@@ -182,7 +176,7 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "threshold": self.thresholds_,
             "neighbourhood": self.row_sizes_[elected],
         }
-        values = self._encoder.decode(take(self._electorate.rows, seats))
+        values = self._encoder.decode(self._electorate.rows.take(seats))
         values = values.rename(columns={name: f"{name}_attribute" for name in facts})
         table = values.assign(**facts)
         return table.set_axis(pd.Index(elected, name="row"))
@@ -196,9 +190,9 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         return with_nominal_input(super().__sklearn_tags__())
 
-    # Committees encode their table once, and call the methods below on its rows.
+    # Committees and experiments encode a table once, and use the methods below.
 
-    def _learn_encoding(self, X: Table) -> EncodedTable:
+    def _check_options(self, n_rows: int, n_columns: int) -> None:
         check_choice("similarity", self.similarity, SIMILARITIES)
         check_choice("conflicts", self.conflicts, ["exclude", "majority"])
         check_count("n_bins", self.n_bins, 2)
@@ -206,27 +200,35 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 f'bin_columns must be "auto" or a list, such as [{self.bin_columns!r}].'
             )
-        if X.shape[0] > MAX_ROWS or X.shape[1] > MAX_COLUMNS:
-            raise ValueError(
-                f"X has {X.shape[0]:,} rows and {X.shape[1]:,} columns, but the "
-                f"limits are {MAX_ROWS:,} and {MAX_COLUMNS:,}: fitting compares every "
-                "pair of rows. Fit on a sample; predict takes any number of rows."
-            )
+        check_training_limits(n_rows, n_columns)
+
+    def _learn_encoding(self, X: Table) -> EncodedTable:
+        self._check_options(*X.shape)
         return Encoder.learn(X, self.bin_columns, self.n_bins)
 
-    def _fit_encoded(
-        self, table: EncodedTable, classes: NDArray[Any], labels: Ints
-    ) -> Self:
+    def _fit_and_predict_encoded(
+        self, table: EncodedTable, classes: Array, labels: Ints, test: EncodedTable
+    ) -> Ints:
+        self._fit_encoded(table, classes, labels)
+        warn_of_unrepresented_classes([self])
+        return self._winners(test.rows)
+
+    def _fit_encoded(self, table: EncodedTable, classes: Array, labels: Ints) -> Self:
         encoder, rows = table.encoder, table.rows
         preference = rank_classes(labels, len(classes))
         weights = self._choose_weights(encoder.names, rows, labels)
         if self.conflicts == "majority":
-            labels = majority_labels(rows.codes[weights > 0], labels, preference)
+            twins = number_twins(rows.codes[weights > 0])
+            labels = majority_labels(twins, labels, preference)
         measure, scale = build_measure(self.similarity, weights, rows, encoder.n_values)
         covering = cover(measure, rows, labels, self.n_jobs, bool(self.verbose))
 
-        self._encoder, self._preference, self._weights = encoder, preference, weights
-        self._measure, self._scale = measure, scale
+        encoder.introduce_to(self)
+        self._encoder = encoder
+        self._preference = preference
+        self._weights = weights
+        self._measure = measure
+        self._scale = scale
         self._electorate, self._seated = seat(covering, rows, labels)
         self.classes_ = classes
         self.representative_indices_ = covering.elected
@@ -252,24 +254,37 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _parts(self, queries: Rows) -> list[slice]:
         work_per_query = len(self._seated) * work_per_pair(self._measure)
-        return row_slices(queries.codes.shape[1], work_per_query)
+        return row_slices(queries.n_rows, work_per_query)
 
-    def _decide(self, queries: Rows, graded: bool = False) -> tuple[Ints, Floats]:
-        """Each row's class and, if ``graded``, its least distance to each class."""
-        n_queries = queries.codes.shape[1]
-        winners = np.full(n_queries, self._preference.argmax(), np.int32)
-        distances = np.full((n_queries, len(self.classes_) * graded), np.inf)
-        model = self._measure, self._electorate, self._preference
+    def _decide(self, queries: Rows, distances: Floats) -> Ints:
+        """Each row's class. It fills ``distances`` too, if that has any columns."""
+        winners = np.full(queries.n_rows, self._preference.argmax(), np.int32)
 
         def decide(part: slice) -> None:
-            _kernels.decide(*model, queries, part.start, part.stop, winners, distances)
+            _kernels.decide(
+                self._measure,
+                self._electorate,
+                self._preference,
+                queries,
+                part.start,
+                part.stop,
+                winners,
+                distances,
+            )
 
         in_threads(decide, self._parts(queries), self.n_jobs)
-        distances *= self._scale
-        return winners, distances
+        return winners
+
+    def _winners(self, queries: Rows) -> Ints:
+        return self._decide(queries, distances=np.empty((queries.n_rows, 0)))
+
+    def _probabilities(self, queries: Rows) -> Floats:
+        return np.asarray(softmax(_SHARPNESS * self._closeness(queries), axis=1))
 
     def _closeness(self, queries: Rows) -> Floats:
-        winners, distances = self._decide(queries, graded=True)
+        distances = np.full((queries.n_rows, len(self.classes_)), np.inf)
+        winners = self._decide(queries, distances)
+        distances *= self._scale
         closeness = np.sign(distances) * (1 / (1 + np.abs(distances)) - 1)
         # Rounding keeps float noise from splitting what the softmax would merge.
         return favour(closeness.round(12), winners)
@@ -284,51 +299,17 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         return np.concatenate(in_threads(find, self._parts(queries), self.n_jobs))
 
-    def _describe(
-        self, queries: Rows, rows: Ints, seats: Ints, similarities: Ints
-    ) -> pd.DataFrame:
-        electorate = self._electorate
-        unequal = queries.codes[:, rows] != electorate.rows.codes[:, seats]
-        unequal[self._weights == 0] = False
-        thresholds = electorate.thresholds[seats].astype(float)
-        gaps = (thresholds - similarities) / (thresholds * similarities)
-        return pd.DataFrame(
-            {
-                "row": rows,
-                "representative": self._seated[seats],
-                "label": self.classes_[electorate.labels[seats]],
-                "similarity": similarities / self._scale,
-                "threshold": thresholds / self._scale,
-                "distance": gaps * self._scale,
-                "neighbourhood": electorate.sizes[seats],
-                "differs": self._encoder.name_differences(unequal),
-            }
-        )
-
-
-def list_under_predictions(
-    predicted: NDArray[Any], lines: pd.DataFrame
-) -> pd.DataFrame:
-    """Join ``lines`` to each row's prediction, keeping the rows that have none."""
-    rows = pd.DataFrame({"row": np.arange(len(predicted)), "prediction": predicted})
-    counts = ["representative", "neighbourhood", "members"]
-    whole = dict.fromkeys(lines.columns.intersection(counts), "Int64")
-    return rows.merge(lines.astype(whole), on="row", how="left")
-
 
 def warn_of_unrepresented_classes(models: Sequence[RCCNRSClassifier]) -> None:
     """Warn of the classes for which none of ``models`` has a representative."""
-    labels = np.concatenate([model._electorate.labels for model in models])
-    if len(silent := np.delete(models[0].classes_, labels)):
-        remedy = ' Try conflicts="majority".' * (models[0].conflicts == "exclude")
-        warnings.warn(
-            f"No representative was elected for the classes {silent.tolist()}: their "
-            f"rows cannot be told from rows of other classes.{remedy}",
-            stacklevel=3,
-        )
-
-
-def with_nominal_input(tags: Any) -> Any:
-    """Declare to scikit-learn that text and missing values are welcome."""
-    tags.input_tags.string = tags.input_tags.allow_nan = True
-    return tags
+    represented = np.concatenate([model._electorate.labels for model in models])
+    unrepresented = np.delete(models[0].classes_, represented)
+    if len(unrepresented) == 0:
+        return
+    message = (
+        f"No representative was elected for the classes {unrepresented.tolist()}: "
+        "their rows cannot be told from rows of other classes."
+    )
+    if models[0].conflicts == "exclude":
+        message += ' Try conflicts="majority".'
+    warn_caller(message)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._kernels import MAX_PACKED_VALUES, WORD, Floats, Measure, Rows
+from .._base.types import Floats, Positions
+from ._kernels import MAX_PACKED_VALUES, WORD, Measure, Rows
 
 # Below this, a product of two similarities is an exact float.
 FULL_SCALE = 2**26
@@ -45,7 +46,10 @@ def build_measure(
     is_overlap = similarity == "overlap"
     unit = 1 if is_overlap else FULL_SCALE // int(weights.sum())
     is_packed = is_overlap & (np.asarray(n_values) <= MAX_PACKED_VALUES)
-    looked_up, first_value, first_mismatch = [], 0, 0
+
+    # The tables of all attributes lie end to end; looked_up says where each starts.
+    looked_up = []
+    first_value = first_mismatch = 0
     matches, bands, mismatches = [np.zeros(0)], [np.zeros(0)], [np.zeros(0)]
     for attribute in np.flatnonzero(~is_packed & (weights > 0)).tolist():
         counts = np.bincount(rows.codes[attribute], minlength=n_values[attribute])
@@ -68,16 +72,16 @@ def build_measure(
 
 def work_per_pair(measure: Measure) -> int:
     """Roughly, how many passes it takes to compare one row with others."""
-    per_look_up = 1 + 3 * (measure.looked_up[:, 3] > 1)
+    n_bands = measure.looked_up[:, 3]
+    per_look_up = np.where(n_bands > 1, 4, 1)
     return len(measure.packed) + int(per_look_up.sum())
 
 
-def _tabulate(
-    formula: Formula, counts: NDArray[np.intp]
-) -> tuple[Floats, Floats, Floats]:
+def _tabulate(formula: Formula, counts: Positions) -> tuple[Floats, Floats, Floats]:
     seen = counts > 0
     frequencies = counts[seen].astype(float)
-    match, band = np.zeros(len(counts)), np.where(seen, 0.0, -1.0)
+    band = np.where(seen, 0.0, -1.0)
+    match = np.zeros(len(counts))
     match[seen] = formula.match(frequencies)
     if formula.surprise is None:
         constant = formula.mismatch(frequencies) if formula.mismatch else 0.0
@@ -94,7 +98,10 @@ def _packed_terms(weights: NDArray[np.int64]) -> NDArray[np.int64]:
     terms = []
     for word, start in enumerate(range(0, len(weights), WORD)):
         in_word = weights[start : start + WORD]
+        bit_of_attribute = 1 << np.arange(len(in_word))
         for digit in range(int(in_word.max()).bit_length()):
-            if mask := ((in_word >> digit) & 1) @ (1 << np.arange(len(in_word))):
+            has_digit = (in_word >> digit) & 1
+            mask = has_digit @ bit_of_attribute
+            if mask:
                 terms.append((word, mask, 1 << digit))
     return np.array(terms, np.int64).reshape(-1, 3)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from ._kernels import Floats, Ints
+from .._base.types import Floats, Ints, Positions
 
 _NUDGE = 1e-9
 
@@ -13,10 +13,11 @@ _NUDGE = 1e-9
 def rank_classes(labels: Ints, n_classes: int) -> Ints:
     """Ranks from 0 up: the more frequent class is higher, then the earlier one."""
     counts = np.bincount(labels, minlength=n_classes)
-    return np.lexsort((-np.arange(n_classes), counts)).argsort().astype(np.int32)
+    lowest_first = np.lexsort((-np.arange(n_classes), counts))
+    return lowest_first.argsort().astype(np.int32)
 
 
-def best_class(preference: Ints, *criteria: Floats) -> NDArray[np.intp]:
+def best_class(preference: Ints, *criteria: Floats) -> Positions:
     """Each row's best class by the first criterion, then the next, then preference."""
     tied = np.ones(criteria[0].shape, bool)
     for criterion in criteria:
@@ -57,11 +58,11 @@ def fit_class_factors(votes: Floats, labels: Ints) -> Floats:
 
     def objective(logs: Floats) -> tuple[float, Floats]:
         scores = shares * np.exp(logs[0] + logs[1:])
-        log_chances, gaps = log_softmax(scores, axis=1), logs - centre
+        log_chances = log_softmax(scores, axis=1)
+        gaps = logs - centre
         slopes = ((np.exp(log_chances) - truth) * scores).sum(axis=0)
         loss = precision @ gaps**2 / 2 - log_chances[truth].sum()
         return loss, np.r_[slopes.sum(), slopes] + precision * gaps
 
-    return np.asarray(
-        np.exp(minimize(objective, centre, jac=True, method="L-BFGS-B").x[1:])
-    )
+    best_logs = minimize(objective, centre, jac=True, method="L-BFGS-B").x
+    return np.asarray(np.exp(best_logs[1:]))

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
+from .._base.types import Floats, Ints
 from ._compile import kernel
 from ._covering import sort_by_content
-from ._kernels import Floats, Ints
 
 Weights = NDArray[np.int64]
 

@@ -10,14 +10,14 @@ from typing import Any
 
 import pandas as pd
 
+from .._base.limits import MAX_NOMINAL_INTEGERS
+
 _MISSING = ["", "?"]
 _NUMBER_WITH_COMMA = r"[-+]?\d[\d.,]*"
 _LAYOUT_ADVICE = (
     "If a title or notes stand above the header, pass skiprows= their number of "
     'lines. If the separator was misread, pass sep=, such as sep=";".'
 )
-# With fractions, or more distinct numbers than this, a column is no mere code.
-_MANY_NUMBERS = 12
 _FEWEST_ROWS_FOR_ID = 10
 
 
@@ -158,7 +158,7 @@ def _refuse_disguised_numbers(
             f'{with_comma.iloc[0]!r}. Pass decimal="," for a decimal comma, or '
             f'thousands=",". {as_text}'
         )
-    measured = numbers.nunique() > _MANY_NUMBERS or (numbers % 1 > 0).any()
+    measured = numbers.nunique() > MAX_NOMINAL_INTEGERS or (numbers % 1 > 0).any()
     if measured and numbers.nunique() > words.nunique():
         strays = words.unique()[:5].tolist()
         raise ValueError(

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from .._base.checks import sweeps_by_name
+from .._base.types import Floats
 from ..evaluation import Sweep, compare_curves, roc_hull
-from ..evaluation._curves import by_name
-from ..evaluation._results import Floats
 from ._style import BLUE, GREY, RED, add_legend, as_typed, axes_or_new, line_styles
 
 Sweeps = Sweep | Mapping[str, Sweep]
@@ -49,7 +49,7 @@ def plot_roc(
     ``hull`` adds their convex hull, and ``crossings`` rings the points where the
     first two change the lead.
     """
-    named, ax = by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
+    named, ax = sweeps_by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
     handles, curves = [], []
     for (name, swept), style in zip(named.items(), line_styles(), strict=False):
@@ -78,7 +78,7 @@ def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
 
     Between cut-offs it follows what a coin toss between them achieves.
     """
-    named, ax = by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
+    named, ax = sweeps_by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
     handles = []
     for (name, swept), style in zip(named.items(), line_styles(), strict=False):

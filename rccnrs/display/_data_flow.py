@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from matplotlib.axes import Axes
 
-from ..classifiers._validation import check_choice
+from .._base.checks import check_choice
 from ._style import BLUE, GREEN, RED, axes_or_new
 
 _ROWS, _MODEL, _STEP = BLUE, RED, GREEN

@@ -9,6 +9,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from .._base.columns import as_columns, as_numbers
+from .._base.labels import find_positives, positive_label
+from .._base.ratings import as_ratings
 from ..evaluation import (
     ConfusionMatrix,
     Difference,
@@ -16,13 +19,6 @@ from ..evaluation import (
     delong_test,
     icc,
     kendall_w,
-)
-from ..evaluation._inputs import (
-    as_columns,
-    as_numbers,
-    as_ratings,
-    find_positives,
-    positive_label,
 )
 from ..evaluation._measures import tabulate
 from ._explorer import Explorer

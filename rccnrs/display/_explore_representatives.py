@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from .._base.rows import take_rows
 from ..classifiers import RCCNRSClassifier
-from ..classifiers._training import take_rows
 from ._explorer import Explorer
 from ._representatives import class_colours, neighbourhoods, plot_election
 from ._style import BLUE, as_typed

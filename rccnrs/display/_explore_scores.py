@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from .._base.checks import check_sweep
 from ..evaluation import Sweep, ThreeWayRule, expected_cost, f_beta, sweep
-from ..evaluation._curves import require_both_classes
 from ._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
 from ._explorer import Explorer
 from ._style import GREEN, PALE, PALETTE
@@ -21,7 +21,7 @@ _POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
 
 def _swept(y_true: ArrayLike, scores: ArrayLike, pos_label: Any) -> Sweep:
     swept = sweep(y_true, scores, pos_label)
-    require_both_classes(swept, "The explorer")
+    check_sweep("The explorer", swept)
     return swept
 
 

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from .._base.types import Flags
 from ..classifiers import RCCNRSClassifier
 from ._style import BLUE, GREY, PALE, PALETTE, add_legend, as_typed, axes_or_new
 
@@ -15,7 +16,7 @@ MOST_ROWS_DRAWN = 40
 _MOST_WEIGHTS_DRAWN = 40
 
 
-def neighbourhoods(model: RCCNRSClassifier, X: Any) -> NDArray[np.bool_]:
+def neighbourhoods(model: RCCNRSClassifier, X: Any) -> Flags:
     """Whether row j lies in the neighbourhood of row i."""
     if len(X) != len(model.row_thresholds_):
         raise ValueError("X must be the table that the model was fitted on.")

@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from .._base.columns import as_numbers
+from .._base.ratings import as_ratings
 from ..evaluation import ConfusionMatrix, Difference, Report, Sweep
-from ..evaluation._inputs import as_numbers, as_ratings
-from ..experiments._intervals import mean_interval
+from ..experiments import mean_interval
 from ._curves import plot_cutoffs, plot_pr, plot_roc
 from ._style import BLUE, GREY, SHADES, add_legend, as_typed, axes_or_new, line_styles
 

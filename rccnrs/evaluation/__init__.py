@@ -1,5 +1,6 @@
 """Judging predictions: matrices, curves, agreement, and tests of a difference."""
 
+from .._base.warn import UndefinedMeasureWarning
 from ._averages import Averages
 from ._bootstrap import OutOfBagBootstrap
 from ._comparison import (
@@ -16,7 +17,7 @@ from ._fleiss import fleiss_kappa, fleiss_kappa_from_counts
 from ._kappa import Kappa
 from ._measures import Measure, expected_cost, f_beta
 from ._report import Report, report
-from ._results import Estimate, UndefinedMeasureWarning
+from ._results import Estimate
 from ._sweep import Cutoff, Sweep, sweep
 from ._three_way import ThreeWayRule, deferral_curve
 

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from .._base.types import Floats
+from .._base.warn import undefined
 from ._measures import Measure, as_measure, f_beta
-from ._results import Floats, Result, undefined
+from ._results import Result
 
 
 @dataclass(frozen=True, repr=False)

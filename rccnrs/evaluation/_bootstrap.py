@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.utils import check_random_state
+
+from .._base.types import Positions
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class OutOfBagBootstrap:
 
     def split(
         self, X: Any, y: Any = None, groups: Any = None
-    ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    ) -> Iterator[tuple[Positions, Positions]]:
         """Yield the positions of the training rows and of the test rows."""
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
         if n_rows < 2:

@@ -7,16 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from ._inputs import (
-    Array,
-    Flags,
-    as_columns,
-    as_numbers,
-    distinct_labels,
-    find_positives,
-    refuse_scores_as_labels,
-)
-from ._results import Estimate, Floats, Result, margin, undefined, warn_caller
+from .._base.columns import as_columns, as_numbers
+from .._base.intervals import margin
+from .._base.labels import distinct_labels, find_positives, refuse_scores_as_labels
+from .._base.types import Array, Flags, Floats
+from .._base.warn import undefined, warn_caller
+from ._results import Estimate, Result
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,8 +7,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from ._inputs import as_numbers, as_ratings
-from ._results import Floats, Result, undefined, upper_tail
+from .._base.columns import as_numbers
+from .._base.intervals import upper_tail
+from .._base.ratings import as_ratings
+from .._base.types import Floats
+from .._base.warn import undefined
+from ._results import Result
 
 _MEANINGS = {1: "one-way", 2: "agreement", 3: "consistency"}
 

@@ -8,21 +8,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ._averages import Averages, average
-from ._inputs import (
-    Array,
-    as_amounts,
-    as_columns,
-    as_weights,
+from .._base.columns import as_amounts, as_columns, as_weights
+from .._base.labels import (
     distinct_labels,
     plain,
     positive_label,
-    refuse_many_classes,
     refuse_scores_as_labels,
 )
+from .._base.limits import check_class_limit
+from .._base.types import Array, Floats
+from ._averages import Averages, average
 from ._kappa import Kappa, kappa_of_counts
 from ._measures import MeasureLike, as_measure, tabulate
-from ._results import Floats
 
 
 @dataclass(frozen=True, repr=False, eq=False, init=False)
@@ -217,7 +214,7 @@ def _count(
             f"labels leaves out {sorted(unlisted)[:10]}. List every class."
         )
     classes = found if order is None else order
-    refuse_many_classes("labels", len(classes))
+    check_class_limit("labels", len(classes))
     place = {label: position for position, label in enumerate(classes)}
 
     def places(column: Array) -> Array:

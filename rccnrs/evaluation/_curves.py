@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull
 
-from ._results import Floats, Result
+from .._base.checks import check_sweep, sweeps_by_name
+from .._base.types import Floats
+from ._results import Result
 from ._sweep import TOLERANCE, Sweep
 
 
@@ -70,19 +72,12 @@ def compare_curves(
 
 def _line(swept: Sweep, curve: str, name: str) -> tuple[Floats, Floats]:
     """A piecewise straight line that is higher wherever the curve is."""
-    require_both_classes(swept, name)
+    check_sweep(name, swept)
     tp, fp = np.r_[0, swept.tp], np.r_[0, swept.fp]
     if curve == "roc":
         return fp / swept.negatives, tp / swept.positives
     # At a given recall, fewer false alarms for each positive is more precision.
     return tp / swept.positives, -fp / swept.positives
-
-
-def require_both_classes(swept: Sweep, name: str) -> None:
-    if not isinstance(swept, Sweep):
-        raise ValueError(f"{name} must be the result of sweep(y_true, scores).")
-    if not (swept.positives and swept.negatives):
-        raise ValueError(f"{name} has no curve: its y_true has only one class.")
 
 
 def _ends(x: Floats, y: Floats, lefts: Floats, rights: Floats) -> Floats:
@@ -112,7 +107,7 @@ def roc_hull(sweeps: Sweep | Mapping[str, Sweep]) -> pd.DataFrame:
     [0.0, 0.5, 1.0, 1.0]
     """
     curves = []
-    for name, swept in by_name(sweeps).items():
+    for name, swept in sweeps_by_name(sweeps).items():
         curve = swept.roc_curve
         # Only a point reached by going up, and left by going right, can be a corner.
         turns = (np.diff(curve["tpr"])[:-1] > 0) & (np.diff(curve["fpr"])[1:] > 0)
@@ -125,12 +120,3 @@ def roc_hull(sweeps: Sweep | Mapping[str, Sweep]) -> pd.DataFrame:
     corners = ConvexHull(np.vstack([points[["fpr", "tpr"]], [1, 0]])).vertices
     hull = points.iloc[corners[corners < len(points)]]
     return hull.sort_values(["fpr", "tpr"], ignore_index=True)
-
-
-def by_name(sweeps: Sweep | Mapping[str, Sweep]) -> Mapping[str, Sweep]:
-    named = sweeps if isinstance(sweeps, Mapping) else {"model": sweeps}
-    if not named:
-        raise ValueError("sweeps is empty.")
-    for name, swept in named.items():
-        require_both_classes(swept, str(name))
-    return named

@@ -5,7 +5,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ._inputs import as_amounts, as_ratings, distinct_labels, refuse_scores_as_labels
+from .._base.columns import as_amounts
+from .._base.labels import distinct_labels, refuse_scores_as_labels
+from .._base.ratings import as_ratings
 from ._kappa import Kappa, kappa_estimate, undefined_kappa
 
 

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._inputs import Array, as_amounts
-from ._results import Estimate, Floats, margin, undefined
+from .._base.columns import as_amounts
+from .._base.intervals import margin
+from .._base.types import Array, Floats
+from .._base.warn import undefined
+from ._results import Estimate
 
 _BANDS = ["slight", "fair", "moderate", "substantial", "almost perfect"]
 

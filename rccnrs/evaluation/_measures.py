@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ._results import Floats, undefined
+from .._base.types import Floats
+from .._base.warn import undefined
 
 Formula = Callable[[Floats, Floats, Floats, Floats], Any]
 

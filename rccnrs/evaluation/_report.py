@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .._base.columns import as_columns, as_numbers
+from .._base.intervals import upper_tail
+from .._base.labels import find_positives
+from .._base.types import Array, Flags, Floats
 from ._comparison import auc_interval, delong_test
-from ._inputs import Array, Flags, as_columns, as_numbers, find_positives
 from ._measures import Measure, MeasureLike, as_measure
-from ._results import Floats, upper_tail
 from ._sweep import Sweep, sweep, sweep_of_places
 
 MIN_ROWS_PER_CLASS = 5

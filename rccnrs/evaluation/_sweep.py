@@ -9,10 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .._base.columns import as_columns, as_numbers, as_weights
+from .._base.labels import find_positives
+from .._base.types import Array, Flags, Floats
+from .._base.warn import undefined, warn_caller
 from ._confusion import ConfusionMatrix
-from ._inputs import Array, Flags, as_columns, as_numbers, as_weights, find_positives
 from ._measures import Measure, MeasureLike, as_measure, tabulate
-from ._results import Floats, Result, undefined, warn_caller
+from ._results import Result
 
 # Sums of weights carry rounding error, which must not decide a tie or a constraint.
 TOLERANCE = 1e-12

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ._curves import require_both_classes
-from ._inputs import Array, as_columns, as_numbers
-from ._results import Floats, Result
+from .._base.checks import check_sweep
+from .._base.columns import as_columns, as_numbers
+from .._base.types import Array, Floats
+from ._results import Result
 from ._sweep import Sweep, first_best
 
 ACTIONS = ["accept", "defer", "reject"]
@@ -63,7 +64,7 @@ class ThreeWayRule(Result):
     @classmethod
     def for_scores(cls, validation: Sweep, costs: Any) -> "ThreeWayRule":
         """The cheapest rule on the validation rows. It suits any kind of score."""
-        require_both_classes(validation, "validation")
+        check_sweep("validation", validation)
         accept, defer, reject = _check_costs(costs)
         above = np.column_stack([np.r_[0, validation.tp], np.r_[0, validation.fp]])
         # What is saved by deferring, not rejecting, the rows above one cut-off, and
@@ -132,7 +133,7 @@ def deferral_curve(swept: Sweep, cutoff: float) -> pd.DataFrame:
     >>> deferral_curve(sweep([1, 0, 1, 0], [9, 6, 4, 2]), 5)["error"].tolist()
     [0.5, 0.0, 0.0]
     """
-    require_both_classes(swept, "swept")
+    check_sweep("swept", swept)
     if not np.isfinite(cutoff):
         raise ValueError(f"cutoff must be a finite number, not {cutoff!r}.")
     positives, negatives = np.diff(swept.tp, prepend=0), np.diff(swept.fp, prepend=0)

@@ -5,15 +5,14 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.stats import entropy
 from sklearn.base import clone
 
-from ..classifiers._covering import Positions
-from ..classifiers._encoding import Encoder
-from ..classifiers._training import take_rows
-from ..classifiers._validation import check_choice, check_count
-from ..classifiers._voting import count_votes
+from .._base.checks import check_choice, check_count
+from .._base.rows import as_table, take_rows
+from .._base.types import Array, Floats, Positions, Table
+from ..classifiers._sharing import encode_table
 from ._runner import Tables, load_tables, random_for
 
 # A batch is spread out over this many times as many disputed rows.
@@ -73,20 +72,19 @@ def learn_actively(
         raise ValueError(
             "committee must have member_predictions. Wrap it in ERC1Classifier."
         )
-    X = X if hasattr(X, "shape") else np.array(X, dtype=object)
+    X = as_table(X)
     pool = np.random.RandomState(seed).permutation(X.shape[0])
-    asked, labels, batch = pool[:0], [], pool[:n_first]
-    for rounds_left in range(n_rounds, -1, -1):
-        answers = np.asarray(oracle(batch)).tolist()
-        if np.shape(answers) != batch.shape:
-            raise ValueError(
-                f"oracle must return one label for each of {len(batch)} rows."
-            )
-        labels += answers
-        asked, pool = np.r_[asked, batch], pool[~np.isin(pool, batch)]
+    asked = pool[:0]
+    labels: list[Any] = []
+    batch = pool[:n_first]
+    for round_number in range(n_rounds + 1):
+        labels += _ask(oracle, batch)
+        asked = np.concatenate([asked, batch])
+        pool = pool[~np.isin(pool, batch)]
         model = clone(committee).fit(take_rows(X, asked), labels)
         yield model, asked
-        if not (rounds_left and len(pool)):
+
+        if round_number == n_rounds or len(pool) == 0:
             return
         if strategy == "random":
             batch = pool[:batch_size]
@@ -94,21 +92,39 @@ def learn_actively(
             batch = pool[_disputed_and_varied(model, take_rows(X, pool), batch_size)]
 
 
-def _disputed_and_varied(model: Any, pool: Any, n_rows: int) -> list[int]:
-    predictions = model.member_predictions(pool)
-    ballots = pd.factorize(predictions.ravel())[0].reshape(predictions.shape)
-    votes = np.sort(count_votes(ballots.T, len(model.classes_)))
-    shortlist = np.argsort(-entropy(votes, axis=1), kind="stable")[
-        : _SHORTLIST * n_rows
-    ]
-    codes = Encoder.learn(take_rows(pool, shortlist), "auto", 5).rows.codes
+def _ask(oracle: Callable[[Positions], ArrayLike], batch: Positions) -> list[Any]:
+    answers = np.asarray(oracle(batch))
+    if answers.shape != batch.shape:
+        raise ValueError(f"oracle must return one label for each of {len(batch)} rows.")
+    return list(answers.tolist())
+
+
+def _disputed_and_varied(model: Any, pool: Table, n_rows: int) -> Positions:
+    dispute = _entropy_of_votes(model.member_predictions(pool))
+    shortlist = np.argsort(-dispute, kind="stable")[: _SHORTLIST * n_rows]
+    codes = encode_table(take_rows(pool, shortlist)).rows.codes
+
     chosen: list[int] = []
-    gaps = np.full(len(shortlist), np.inf)
+    distance_to_chosen = np.full(len(shortlist), np.inf)
     for _ in range(min(n_rows, len(shortlist))):
-        chosen.append(int(gaps.argmax()))
-        gaps = np.minimum(gaps, (codes != codes[:, chosen[-1:]]).sum(axis=0))
-        gaps[chosen[-1]] = -1
-    return list(shortlist[chosen])
+        farthest = int(distance_to_chosen.argmax())
+        chosen.append(farthest)
+        n_differences = (codes != codes[:, [farthest]]).sum(axis=0)
+        distance_to_chosen = np.minimum(distance_to_chosen, n_differences)
+        distance_to_chosen[farthest] = -1
+    return shortlist[chosen]
+
+
+def _entropy_of_votes(predictions: Array) -> Floats:
+    """How evenly the members split on each row, from rows × members of labels."""
+    ballots = pd.factorize(predictions.ravel())[0].reshape(predictions.shape)
+    # Number the distinct labels within each row, so that no row needs every class.
+    is_new_label = np.diff(np.sort(ballots), prepend=-1) != 0
+    sides = is_new_label.cumsum(axis=1) - 1
+    votes = np.zeros((len(sides), sides.max() + 1))
+    np.add.at(votes, (np.arange(len(sides))[:, None], sides), 1)
+    # Sorted, so that equal splits give exactly equal sums.
+    return np.asarray(entropy(np.sort(votes), axis=1))
 
 
 def learning_curves(
@@ -126,27 +142,23 @@ def learning_curves(
         ``table``, ``repeat``, ``strategy``, ``labels`` asked so far, and ``accuracy``.
     """
     check_count("repeats", repeats, 1)
+    lines = []
+    for name, (X, y) in load_tables(tables).items():
+        for repeat in range(repeats):
+            trial = {"table": name, "repeat": repeat}
+            order = random_for(trial, seed).permutation(len(y))
+            for point in _both_curves(committee, X, y, order, options):
+                lines.append(trial | point)
+    return pd.DataFrame(lines)
 
-    def curves(
-        X: Any, y: NDArray[Any], trial: dict[str, Any]
-    ) -> Iterator[dict[str, Any]]:
-        pool, test = np.array_split(random_for(trial, seed).permutation(len(y)), 2)
-        X_pool, X_test = take_rows(X, pool), take_rows(X, test)
-        for strategy in ("disagreement", "random"):
-            settings: dict[str, Any] = {**options, "strategy": strategy}
-            for model, asked in learn_actively(
-                committee, X_pool, y[pool].take, **settings
-            ):
-                accuracy = np.mean(model.predict(X_test) == y[test])
-                yield trial | {
-                    "strategy": strategy,
-                    "labels": len(asked),
-                    "accuracy": accuracy,
-                }
 
-    return pd.DataFrame(
-        line
-        for name, (X, y) in load_tables(tables).items()
-        for repeat in range(repeats)
-        for line in curves(X, y, {"table": name, "repeat": repeat})
-    )
+def _both_curves(
+    committee: Any, X: Table, y: Array, order: Positions, options: dict[str, Any]
+) -> Iterator[dict[str, Any]]:
+    pool, test = np.array_split(order, 2)
+    X_pool, X_test = take_rows(X, pool), take_rows(X, test)
+    for strategy in ("disagreement", "random"):
+        settings: dict[str, Any] = options | {"strategy": strategy}
+        for model, asked in learn_actively(committee, X_pool, y[pool].take, **settings):
+            accuracy = np.mean(model.predict(X_test) == y[test])
+            yield {"strategy": strategy, "labels": len(asked), "accuracy": accuracy}

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import pandas as pd
-from scipy import stats
+
+from .._base.intervals import margin
 
 
 def mean_interval(
@@ -25,5 +26,5 @@ def mean_interval(
     per_repeat = results.groupby([*keys, "repeat"], observed=True)[column].mean()
     groups = per_repeat.groupby(keys, observed=True)
     value = groups.mean()
-    reach = groups.sem() * stats.t.ppf((1 + confidence) / 2, groups.count() - 1)
+    reach = margin(groups.sem(), confidence, groups.count() - 1)
     return pd.DataFrame({"value": value, "low": value - reach, "high": value + reach})

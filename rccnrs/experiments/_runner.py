@@ -1,44 +1,45 @@
 """Scoring classifiers on splits that all of them share."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed, parallel_config
-from numpy.typing import NDArray
-from sklearn.utils.validation import has_fit_parameter
 from tqdm.auto import tqdm
 
 from .. import datasets
-from ..classifiers._sharing import encode_for_sharing, takes_shared_encoding
-from ..classifiers._training import seeded, take_rows
-from ..classifiers._validation import check_count, check_labels
+from .._base.checks import check_count
+from .._base.labels import check_labels
+from .._base.rows import as_table
+from .._base.seeds import seeded
+from .._base.types import Array, Positions
+from ..classifiers._sharing import SharedTable
 
 Line = dict[str, Any]
 """One row of the results. The leading part that names a split is a trial."""
-Observation = Callable[[Any, NDArray[Any], NDArray[Any]], float]
-Split = tuple[NDArray[np.intp], NDArray[np.intp]]
-Splitter = Callable[[Line, NDArray[Any], np.random.RandomState], Split]
+Observation = Callable[[Any, Array, Array], float]
+Split = tuple[Positions, Positions]
+Splitter = Callable[[Line, Array, np.random.RandomState], Split]
 Tables = Sequence[str] | Mapping[str, tuple[Any, Any]]
 Fractions = Sequence[float] | Mapping[str, Sequence[float]]
 
 _SCORE_COLUMNS = ["classifier", "n_train", "n_test", "accuracy"]
 
 
-def random_split(trial: Line, y: NDArray[Any], random: np.random.RandomState) -> Split:
-    order, n_train = random.permutation(len(y)), round(trial["fraction"] * len(y))
+def random_split(trial: Line, y: Array, random: np.random.RandomState) -> Split:
+    order = random.permutation(len(y))
+    n_train = round(trial["fraction"] * len(y))
     return order[:n_train], order[n_train:]
 
 
 def random_for(trial: Line, seed: int) -> np.random.RandomState:
     """A generator that depends on this trial alone, so any part can be rerun."""
     # RandomState, because NumPy promises never to change its streams.
-    return np.random.RandomState(
-        [seed, *(crc32(str(v).encode()) for v in trial.values())]
-    )
+    checksums = [crc32(str(value).encode()) for value in trial.values()]
+    return np.random.RandomState([seed, *checksums])
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Experiment:
     """Everything that decides the numbers of a run."""
 
     classifiers: Mapping[str, Any]
-    tables: Mapping[str, tuple[Any, NDArray[Any]]]
+    tables: Mapping[str, tuple[Any, Array]]
     trials: Sequence[Line]
     seed: int
     observations: Mapping[str, Observation] = field(default_factory=dict)
@@ -64,65 +65,55 @@ class Experiment:
         self, n_jobs: int | None, progress: bool, done: int = 0
     ) -> Iterator[list[Line]]:
         """The lines of each trial after the first ``done``, in order."""
-        shared = self.classifiers, self.observations, self.splitter, self.seed
-        tables = {name: (self._forms(X), y) for name, (X, y) in self.tables.items()}
+        tables = {
+            name: (SharedTable(X, self.classifiers.values()), y)
+            for name, (X, y) in self.tables.items()
+        }
+        # Each task carries its own table and trial, and not all of them.
+        light = replace(self, tables={}, trials=[])
         batches = Parallel(n_jobs=n_jobs, return_as="generator")(
-            delayed(_score)(trial, *tables[trial["table"]], *shared)
+            delayed(light._run_trial)(trial, *tables[trial["table"]])
             for trial in self.trials[done:]
         )
         if progress:
             batches = tqdm(batches, total=len(self.trials), initial=done, unit="split")
         yield from batches
 
-    def _forms(self, X: Any) -> dict[bool, Any]:
-        """The table as it is, and encoded, each only if some classifier takes it so."""
-        wanted = set(map(takes_shared_encoding, self.classifiers.values()))
-        return {shared: encode_for_sharing(X) if shared else X for shared in wanted}
+    def _run_trial(self, trial: Line, table: SharedTable, y: Array) -> list[Line]:
+        train, test = self.splitter(trial, y, random_for(trial, self.seed))
+        split = table.split(train, test)
+        truth = y[test]
+        lines = []
+        for name, classifier in self.classifiers.items():
+            model = seeded(classifier, random_for(trial | {"for": "model"}, self.seed))
+            # Under Dask, a model's own small loops would go back to the cluster.
+            with parallel_config("threading", n_jobs=1):
+                predicted = split.fit_and_predict(model, y[train])
+            line = trial | {
+                "classifier": name,
+                "n_train": len(train),
+                "n_test": len(test),
+                "accuracy": float(np.mean(predicted == truth)),
+            }
+            for column, observe in self.observations.items():
+                line[column] = observe(model, truth, predicted)
+            lines.append(line)
+        return lines
 
 
-def _score(
-    trial: Line,
-    forms: Mapping[bool, Any],
-    y: NDArray[Any],
-    classifiers: Mapping[str, Any],
-    observations: Mapping[str, Observation],
-    splitter: Splitter,
-    seed: int,
-) -> list[Line]:
-    train, test = splitter(trial, y, random_for(trial, seed))
-    parts = {key: (take_rows(X, train), take_rows(X, test)) for key, X in forms.items()}
-    lines = []
-    for name, classifier in classifiers.items():
-        model = seeded(classifier, random_for(trial | {"for": "model"}, seed))
-        X_train, X_test = parts[takes_shared_encoding(model)]
-        transductive = has_fit_parameter(model, "X_unlabeled")
-        unlabeled = {"X_unlabeled": X_test} if transductive else {}
-        # Under Dask, a model's own small loops would otherwise go back to the cluster.
-        with parallel_config("threading", n_jobs=1):
-            model.fit(X_train, y[train], **unlabeled)
-            truth, predicted = y[test], model.predict(X_test)
-        scores = name, len(train), len(test), float(np.mean(predicted == truth))
-        lines.append(
-            trial
-            | dict(zip(_SCORE_COLUMNS, scores, strict=True))
-            | {key: see(model, truth, predicted) for key, see in observations.items()}
-        )
-    return lines
-
-
-def load_tables(tables: Tables) -> dict[str, tuple[Any, NDArray[Any]]]:
+def load_tables(tables: Tables) -> dict[str, tuple[Any, Array]]:
     if not isinstance(tables, Mapping):
         names = [tables] if isinstance(tables, str) else tables
         tables = {name: datasets.load(name) for name in names}
     loaded = {}
     for name, (X, y) in tables.items():
-        table = X if hasattr(X, "shape") else np.array(X, dtype=object)
+        table = as_table(X)
         loaded[name] = table, check_labels(table, y)
     return loaded
 
 
 def plan_trials(
-    tables: Mapping[str, tuple[Any, NDArray[Any]]], fractions: Fractions, repeats: int
+    tables: Mapping[str, tuple[Any, Array]], fractions: Fractions, repeats: int
 ) -> list[Line]:
     check_count("repeats", repeats, 1)
     trials = []

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from .. import datasets
+from .._base.checks import check_choice, check_count
+from .._base.types import Array
 from ..classifiers import (
     ERC1Classifier,
     ERC2Classifier,
@@ -18,7 +19,6 @@ from ..classifiers import (
     RCCNRSClassifier,
     RepresentativeForestClassifier,
 )
-from ..classifiers._validation import check_choice, check_count
 from ._baselines import baselines
 from ._runner import Experiment, Line, Observation, Split, load_tables, plan_trials
 from ._store import run_into
@@ -47,11 +47,11 @@ def _count_representatives(model: Any, *_: object) -> int:
     return sum(len(getattr(v, "representative_indices_", ())) for v in _voters(model))
 
 
-def _balanced_accuracy(_: Any, truth: NDArray[Any], predicted: NDArray[Any]) -> float:
+def _balanced_accuracy(_: Any, truth: Array, predicted: Array) -> float:
     return float(pd.Series(truth == predicted).groupby(truth).mean().mean())
 
 
-def _skewed_split(trial: Line, y: NDArray[Any], random: np.random.RandomState) -> Split:
+def _skewed_split(trial: Line, y: Array, random: np.random.RandomState) -> Split:
     """Training rows with a set share of one class; the classes take turns."""
     order = random.permutation(len(y))
     scarce = y[order] == np.unique(y)[trial["repeat"] % 2]

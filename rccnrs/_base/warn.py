@@ -1,0 +1,27 @@
+"""Warnings that point at the user's line, not at ours."""
+
+import sys
+import warnings
+from typing import Any
+
+_OUR_MODULES = ("rccnrs.", "functools")
+
+
+class UndefinedMeasureWarning(UserWarning):
+    """A measure has no value on this input, and is given as NaN."""
+
+
+def warn_caller(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the first line outside this package, however deep the call."""
+    frame: Any = sys._getframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith(_OUR_MODULES):
+        frame = frame.f_back
+        level += 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def undefined(what: str, why: str) -> float:
+    """Warn that a measure has no value, and return NaN to stand for it."""
+    warn_caller(f"{what} is undefined: {why}.", UndefinedMeasureWarning)
+    return float("nan")

@@ -1,0 +1,32 @@
+"""Twins: training rows that the similarity cannot tell apart."""
+
+import numpy as np
+
+from .._base.types import Ints, Positions
+
+
+def number_twins(codes: Ints) -> Positions:
+    """A number for each row, which is the same for rows with equal ``codes``."""
+    order = np.lexsort(codes)
+    in_order = codes[:, order]
+    differs_from_previous = (in_order[:, 1:] != in_order[:, :-1]).any(axis=0)
+    numbers = np.zeros(len(order), np.intp)
+    numbers[order[1:]] = np.cumsum(differs_from_previous)
+    return numbers
+
+
+def majority_labels(twins: Positions, labels: Ints, preference: Ints) -> Ints:
+    """Give each set of twins the label that most of them have.
+
+    A tie goes to the class that is higher in ``preference``.
+    """
+    # Count each combination of a set of twins and a label that occurs.
+    n_classes = len(preference)
+    combinations, votes = np.unique(twins * n_classes + labels, return_counts=True)
+    sets, offered = np.divmod(combinations, n_classes)
+
+    # In this order, the last combination of each set holds its winning label.
+    ranked = np.lexsort((preference[offered], votes, sets))
+    is_last_of_set = np.append(np.diff(sets[ranked]) != 0, True)
+    winner_of_set = offered[ranked[is_last_of_set]]
+    return np.asarray(winner_of_set[twins], np.int32)

@@ -24,15 +24,16 @@ __all__ = [
     "evaluation",
     "experiments",
 ]
+_SUBPACKAGES = ["datasets", "display", "evaluation", "experiments"]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that evaluation alone costs no numba or matplotlib.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if name.islower():
+    if name in _SUBPACKAGES:
         return import_module(f".{name}", __name__)
-    return getattr(import_module(".classifiers", __name__), name)
+    if name in __all__:
+        return getattr(import_module(".classifiers", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,6 @@
 """Columns of labels, scores and weights, as checked NumPy arrays."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -61,3 +62,15 @@ def as_amounts(name: str, values: Array) -> Array:
 
 def as_weights(values: Array | None) -> Floats | None:
     return None if values is None else as_amounts("sample_weight", values).astype(float)
+
+
+def scores_by_model(y_true: Any, scores: Any) -> tuple[Array, dict[Any, Array]]:
+    """The labels, and one model's or several models' scores for them, by name."""
+    named = scores if isinstance(scores, Mapping | pd.DataFrame) else {"model": scores}
+    names = list(named)
+    if not names or len(set(names)) < len(names):
+        raise ValueError("scores must hold one or more models, with distinct names.")
+    titled = {f"scores[{name!r}]": named[name] for name in names}
+    truth, *columns = as_columns(y_true=y_true, **titled)
+    numbers = map(as_numbers, titled, columns)
+    return truth, dict(zip(names, numbers, strict=True))

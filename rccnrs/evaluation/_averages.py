@@ -45,7 +45,8 @@ def average(counts: Floats, beta: float, over: list[Any], noun: str) -> Averages
 
     def macro(measure: Measure) -> float:
         values = measure._quietly(*counts)
-        if gaps := list(compress(over, np.isnan(values))):
+        gaps = list(compress(over, np.isnan(values)))
+        if gaps:
             return undefined(
                 f"Macro {measure.name}",
                 f"for the {noun} {gaps}, {measure.undefined_when}. "

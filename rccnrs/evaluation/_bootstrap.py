@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from .._base.types import Positions
+from ._resampling import Resampler
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,12 @@ class OutOfBagBootstrap:
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
         if n_rows < 2:
             raise ValueError(f"The bootstrap needs at least two rows, not {n_rows}.")
-        random, n_left = check_random_state(self.random_state), self.n_splits
+        resampler = Resampler.of_rows(n_rows)
+        random = check_random_state(self.random_state)
+        n_left = self.n_splits
         while n_left:
-            train = random.randint(n_rows, size=n_rows)
-            test = np.flatnonzero(np.bincount(train, minlength=n_rows) == 0)
+            train = resampler.draw(random)
+            test = np.flatnonzero(resampler.row_weights(train) == 0)
             if len(test):
                 n_left -= 1
                 yield train, test

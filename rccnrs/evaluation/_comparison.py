@@ -59,8 +59,8 @@ def auc_interval(
     value, error = _delong(*_placements(positive, as_numbers("scores", values)))
     if error == 0:
         warn_caller("The AUC interval has no width: these rows show no spread.")
-    reach = margin(error, confidence)
-    low, high = np.clip([value - reach, value + reach], 0, 1).tolist()
+    half_width = margin(error, confidence)
+    low, high = np.clip([value - half_width, value + half_width], 0, 1).tolist()
     return Estimate(value, low, high, error)
 
 
@@ -84,9 +84,10 @@ def delong_test(
     """
     truth, first, second = as_columns(y_true=y_true, a=a, b=b)
     positive, _ = find_positives(truth, pos_label)
-    ours = _placements(positive, as_numbers("a", first))
-    theirs = _placements(positive, as_numbers("b", second))
-    return _test(*_delong(ours[0] - theirs[0], ours[1] - theirs[1]), confidence)
+    a_positives, a_negatives = _placements(positive, as_numbers("a", first))
+    b_positives, b_negatives = _placements(positive, as_numbers("b", second))
+    gap, error = _delong(a_positives - b_positives, a_negatives - b_negatives)
+    return _test(gap, error, confidence)
 
 
 def mcnemar_test(
@@ -105,17 +106,22 @@ def mcnemar_test(
     """
     truth, first, second = as_columns(y_true=y_true, a=a, b=b)
     refuse_scores_as_labels(distinct_labels(y_true=truth, a=first, b=second))
-    lead = (first == truth).astype(int) - (second == truth)
-    wins, losses, n_rows = int((lead > 0).sum()), int((lead < 0).sum()), len(lead)
-    split = wins + losses
-    centre, spread = (wins - losses) / (n_rows + 2), (split + 2) / (n_rows + 2)
-    reach = margin(np.sqrt((spread - centre**2) / (n_rows + 2)), confidence)
+    a_is_right, b_is_right = first == truth, second == truth
+    wins = int(np.sum(a_is_right & ~b_is_right))
+    losses = int(np.sum(b_is_right & ~a_is_right))
+    n_disputed = wins + losses
+
+    # The adjustment adds one made-up win and one made-up loss.
+    n_adjusted = len(truth) + 2
+    centre = (wins - losses) / n_adjusted
+    variance = ((n_disputed + 2) / n_adjusted - centre**2) / n_adjusted
+    half_width = margin(np.sqrt(variance), confidence)
     return Difference(
-        (wins - losses) / n_rows,
-        max(centre - reach, -1.0),
-        min(centre + reach, 1.0),
-        (wins - losses) / max(split, 1) ** 0.5,
-        float(stats.binomtest(wins, split).pvalue) if split else 1.0,
+        difference=(wins - losses) / len(truth),
+        low=max(centre - half_width, -1.0),
+        high=min(centre + half_width, 1.0),
+        statistic=(wins - losses) / max(n_disputed, 1) ** 0.5,
+        pvalue=float(stats.binomtest(wins, n_disputed).pvalue) if n_disputed else 1.0,
     )
 
 
@@ -184,11 +190,11 @@ def _delong(positives: Floats, negatives: Floats) -> tuple[float, float]:
 def _test(
     gap: float, error: float, confidence: float, df: float = np.inf
 ) -> Difference:
-    reach = margin(error, confidence, df)
+    half_width = margin(error, confidence, df)
     if error < 1e-15:
         why = "the difference never varies, so it has no standard error"
         statistic = 0.0 if abs(gap) < 1e-15 else undefined("The test", why)
     else:
         statistic = gap / error
     pvalue = float(2 * stats.t.sf(abs(statistic), df))
-    return Difference(gap, gap - reach, gap + reach, statistic, pvalue)
+    return Difference(gap, gap - half_width, gap + half_width, statistic, pvalue)

@@ -1,6 +1,7 @@
 """Agreement among raters who give numbers: the six ICCs, and Kendall's W."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,8 @@ def kendall_w(ratings: ArrayLike) -> Concordance:
     n_subjects, n_raters = ranks.shape
     ranks -= (n_subjects + 1) / 2
     # Dividing by the spread that the ranks really have is the correction for ties.
-    if (most := n_raters * (ranks**2).sum()) == 0:
+    most = n_raters * (ranks**2).sum()
+    if most == 0:
         nan = undefined("Kendall's W", "every rater ties all the subjects")
         return Concordance(nan, nan, nan)
     value = float((ranks.sum(axis=1) ** 2).sum() / most)
@@ -90,35 +92,17 @@ def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
     >>> table.loc[["ICC(2,1)", "ICC(3,1)"], "value"].round(4).tolist()
     [0.5556, 1.0]
     """
-    table, tail = _numeric(ratings), upper_tail(confidence)
-    n, k = table.shape
-    subjects, within, raters, residual = _mean_squares(table)
-    lines = {}
+    tail = upper_tail(confidence)
     with np.errstate(divide="ignore", invalid="ignore"):
-        for unit, n_averaged in [("1", 1), ("k", k)]:
-            for model, meaning in _MEANINGS.items():
-                noise = within if model == 1 else residual
-                df = n * (k - 1) if model == 1 else (n - 1) * (k - 1)
-                bias = (raters - residual) / n if model == 2 else 0
-                interval_df = (
-                    _mixed_df(subjects, raters, residual, n, k) if bias else df
-                )
-                # The ends are the same formula on the ends of the subjects' spread.
-                spread = subjects * np.array(
-                    [
-                        1,
-                        1 / stats.f.ppf(tail, n - 1, interval_df),
-                        stats.f.ppf(tail, interval_df, n - 1),
-                    ]
-                )
-                total = spread - noise + k * (noise + bias) / n_averaged
-                estimates = (spread - noise) / np.maximum(total, 0)
-                ratio = subjects / noise
-                test = ratio, n - 1, df, stats.f.sf(ratio, n - 1, df)
-                lines[f"ICC({model},{unit})"] = (*estimates, *test, meaning)
-    columns = ["value", "low", "high", "F", "df1", "df2", "pvalue", "meaning"]
-    result = pd.DataFrame.from_dict(lines, orient="index", columns=columns)
-    if (gaps := ~np.isfinite(result["value"])).any():
+        squares = _MeanSquares.of(_numeric(ratings))
+        lines = {
+            f"ICC({model},{unit})": _one_icc(squares, model, n_averaged, tail)
+            for unit, n_averaged in [("1", 1), ("k", squares.n_raters)]
+            for model in _MEANINGS
+        }
+    result = pd.DataFrame.from_dict(lines, orient="index")
+    gaps = ~np.isfinite(result["value"])
+    if gaps.any():
         result.loc[gaps, ["value", "low", "high"]] = undefined(
             ", ".join(result.index[gaps]), "the subjects' mean ratings barely differ"
         )
@@ -132,27 +116,73 @@ def _numeric(ratings: ArrayLike) -> Floats:
     return table
 
 
-def _mean_squares(table: Floats) -> Floats:
-    """Between subjects, within subjects, between raters, and residual."""
-    n, k = table.shape
-    table = table - table[0, 0]  # Equal ratings then give exact zeros.
-    within = table - table.mean(axis=1, keepdims=True)
-    offsets = within.mean(axis=0)
-    return np.array(
-        [
-            k * table.mean(axis=1).var(ddof=1),
-            (within**2).sum() / (n * (k - 1)),
-            n * offsets.var(ddof=1),
-            ((within - offsets) ** 2).sum() / ((n - 1) * (k - 1)),
-        ]
-    )
+@dataclass(frozen=True)
+class _MeanSquares:
+    """The analysis of variance of a table of ratings."""
+
+    n_subjects: int
+    n_raters: int
+    between_subjects: float
+    within_subjects: float
+    between_raters: float
+    residual: float
+
+    @classmethod
+    def of(cls, table: Floats) -> Self:
+        n, k = table.shape
+        table = table - table[0, 0]  # Equal ratings then give exact zeros.
+        within = table - table.mean(axis=1, keepdims=True)
+        offsets = within.mean(axis=0)
+        return cls(
+            n_subjects=n,
+            n_raters=k,
+            between_subjects=k * table.mean(axis=1).var(ddof=1),
+            within_subjects=(within**2).sum() / (n * (k - 1)),
+            between_raters=n * offsets.var(ddof=1),
+            residual=((within - offsets) ** 2).sum() / ((n - 1) * (k - 1)),
+        )
 
 
-def _mixed_df(subjects: float, raters: float, residual: float, n: int, k: int) -> float:
+def _one_icc(
+    squares: _MeanSquares, model: int, n_averaged: int, tail: float
+) -> dict[str, Any]:
+    n, k = squares.n_subjects, squares.n_raters
+    if model == 1:
+        noise = squares.within_subjects
+        df = n * (k - 1)
+    else:
+        noise = squares.residual
+        df = (n - 1) * (k - 1)
+    # Only model 2 holds the raters' offsets against them.
+    bias = (squares.between_raters - squares.residual) / n if model == 2 else 0
+
+    def correlation(spread: float) -> float:
+        total = spread - noise + k * (noise + bias) / n_averaged
+        return float((spread - noise) / np.maximum(total, 0))
+
+    # The interval is the same formula on the ends of the subjects' spread.
+    spread = squares.between_subjects
+    interval_df = _mixed_df(squares) if bias else df
+    return {
+        "value": correlation(spread),
+        "low": correlation(spread / stats.f.ppf(tail, n - 1, interval_df)),
+        "high": correlation(spread * stats.f.ppf(tail, interval_df, n - 1)),
+        "F": spread / noise,
+        "df1": n - 1,
+        "df2": df,
+        "pvalue": stats.f.sf(spread / noise, n - 1, df),
+        "meaning": _MEANINGS[model],
+    }
+
+
+def _mixed_df(squares: _MeanSquares) -> float:
     """Satterthwaite's degrees of freedom for the error in model 2."""
-    value = (subjects - residual) / (
-        subjects + (k - 1) * residual + k * (raters - residual) / n
-    )
+    n, k = squares.n_subjects, squares.n_raters
+    subjects = squares.between_subjects
+    raters = squares.between_raters
+    residual = squares.residual
+    total = subjects + (k - 1) * residual + k * (raters - residual) / n
+    value = (subjects - residual) / total
     by_raters = k * value * raters
     by_residual = (n * (1 - value) + k * value * (n - 1)) * residual
     return (by_raters + by_residual) ** 2 / (

@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull
 
-from .._base.checks import check_sweep, sweeps_by_name
+from .._base.checks import check_choice, check_sweep, sweeps_by_name
 from .._base.types import Floats
+from ._choosing import TOLERANCE
 from ._results import Result
-from ._sweep import TOLERANCE, Sweep
+from ._sweep import Sweep
+
+_Line = tuple[Floats, Floats]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -50,27 +53,35 @@ def compare_curves(
     >>> compare_curves(sweep(y, [4, 1, 3, 2]), sweep(y, [3, 2, 4, 1])).crossings
     array([0.5])
     """
-    if curve not in ("roc", "pr"):
-        raise ValueError(f'curve must be "roc" or "pr", not {curve!r}.')
-    lines = _line(first, curve, "first"), _line(second, curve, "second")
-    grid = np.union1d(lines[0][0], lines[1][0])
-    wide = np.diff(grid) > TOLERANCE
-    lefts, rights = grid[:-1][wide], grid[1:][wide]
-    # On each piece both lines are straight, so their gap at its two ends says all.
-    gaps = (_ends(*lines[0], lefts, rights) - _ends(*lines[1], lefts, rights)).ravel()
-    places = np.column_stack([lefts, rights]).ravel()
-    gaps[np.abs(gaps) < 1e-10] = 0
+    check_choice("curve", curve, ["roc", "pr"])
+    places, gaps = _gaps(_line(first, curve, "first"), _line(second, curve, "second"))
     apart = np.flatnonzero(gaps)
     if len(apart) == 0:
         return CurveComparison("equal", np.zeros(0), [])
-    flips = apart[1:][np.diff(np.sign(gaps[apart])) != 0]
-    share = gaps[flips - 1] / (gaps[flips - 1] - gaps[flips])
-    crossings = places[flips - 1] + share * (places[flips] - places[flips - 1])
-    leaders = np.where(gaps[np.r_[apart[0], flips]] > 0, "first", "second").tolist()
-    return CurveComparison("neither" if len(flips) else leaders[0], crossings, leaders)
+
+    # The lead changes between the place before each of these and the place itself.
+    after = apart[1:][np.diff(np.sign(gaps[apart])) != 0]
+    before = after - 1
+    share = gaps[before] / (gaps[before] - gaps[after])
+    crossings = places[before] + share * (places[after] - places[before])
+
+    first_leads = gaps[np.r_[apart[0], after]] > 0
+    leaders = np.where(first_leads, "first", "second").tolist()
+    return CurveComparison("neither" if len(after) else leaders[0], crossings, leaders)
 
 
-def _line(swept: Sweep, curve: str, name: str) -> tuple[Floats, Floats]:
+def _gaps(first: _Line, second: _Line) -> tuple[Floats, Floats]:
+    """Places along the x axis, and how far the first line is above the second there."""
+    grid = np.union1d(first[0], second[0])
+    wide = np.diff(grid) > TOLERANCE
+    lefts, rights = grid[:-1][wide], grid[1:][wide]
+    # On each piece both lines are straight, so their gap at its two ends says all.
+    gaps = (_ends(*first, lefts, rights) - _ends(*second, lefts, rights)).ravel()
+    gaps[np.abs(gaps) < 1e-10] = 0
+    return np.column_stack([lefts, rights]).ravel(), gaps
+
+
+def _line(swept: Sweep, curve: str, name: str) -> _Line:
     """A piecewise straight line that is higher wherever the curve is."""
     check_sweep(name, swept)
     tp, fp = np.r_[0, swept.tp], np.r_[0, swept.fp]

@@ -65,9 +65,12 @@ def _fleiss(counts: sparse.csr_array, confidence: float) -> Kappa:
     agreeing_pairs = (counts * counts).sum(axis=1) - n_ratings
     agreement = agreeing_pairs / np.maximum(n_ratings * (n_ratings - 1), 1)
     class_shares = (1 / n_ratings) @ counts / len(n_ratings)
-    observed, chance = agreement[paired].mean(), class_shares @ class_shares
+    observed = agreement[paired].mean()
+    chance = class_shares @ class_shares
     if chance > 1 - 1e-14:
         return undefined_kappa()
+
+    # The standard error is that of the mean of each subject's influence on kappa.
     shortfall = (1 - observed) / (1 - chance)
     influence = paired * (agreement - chance) / paired.mean()
     influence -= 2 * shortfall * (counts @ class_shares / n_ratings - chance)

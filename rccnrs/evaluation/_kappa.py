@@ -40,11 +40,13 @@ def kappa_estimate(
     observed: float, chance: float, error: float, confidence: float, df: float = np.inf
 ) -> Kappa:
     value = float((observed - chance) / (1 - chance))
-    reach = margin(error, confidence, df)
+    half_width = margin(error, confidence, df)
     # The bands were published to two decimals: 0.21 to 0.40, and so on.
     rounded = round(value, 2)
     band = "poor" if rounded < 0 else _BANDS[bisect_left([0.2, 0.4, 0.6, 0.8], rounded)]
-    low, high = max(value - reach, min(-1.0, value)), min(value + reach, 1.0)
+    # With weights, kappa itself can be below -1.
+    low = max(value - half_width, min(-1.0, value))
+    high = min(value + half_width, 1.0)
     return Kappa(value, low, high, float(error), float(observed), float(chance), band)
 
 
@@ -57,17 +59,25 @@ def kappa_of_counts(
     counts: Array, order: list[Any] | None, weights: Any, confidence: float
 ) -> Kappa:
     n_rows = float(counts.sum())
-    first, second = counts.sum(axis=1) / n_rows, counts.sum(axis=0) / n_rows
+    first_rater = counts.sum(axis=1) / n_rows
+    second_rater = counts.sum(axis=0) / n_rows
+    # Only the cells that occur are worked with, since there may be many classes.
     rows, columns = np.nonzero(counts)
     shares = counts[rows, columns] / n_rows
+
+    # Each cell's credit, and the credit that each class can expect by chance.
     if weights is None:
-        credit, by_row, by_column = (rows == columns).astype(float), second, first
+        credit = (rows == columns).astype(float)
+        by_row, by_column = second_rater, first_rater
     else:
-        table = 1 - _penalties(weights, order, len(counts))
-        credit, by_row, by_column = table[rows, columns], table @ second, first @ table
-    observed, chance = shares @ credit, first @ by_row
+        credits = 1 - _penalties(weights, order, len(counts))
+        credit = credits[rows, columns]
+        by_row, by_column = credits @ second_rater, first_rater @ credits
+    observed = shares @ credit
+    chance = first_rater @ by_row
     if chance > 1 - 1e-14:
         return undefined_kappa()
+
     shortfall = (1 - observed) / (1 - chance)
     influence = credit - (by_row[rows] + by_column[columns]) * shortfall
     variance = shares @ (influence - shares @ influence) ** 2

@@ -52,6 +52,11 @@ class Measure:
             undefined(self.name, self.undefined_when)
         return values
 
+    @property
+    def _sign(self) -> int:
+        """What to multiply a value by, so that more is better."""
+        return 1 if self.greater_is_better else -1
+
     def _quietly(self, *counts: Any) -> Floats:
         # Floats, so that no product of counts overflows.
         tp, fp, fn, tn = (np.asarray(count, dtype=float) for count in counts)

@@ -13,12 +13,10 @@ from .._base.columns import as_columns, as_numbers, as_weights
 from .._base.labels import find_positives
 from .._base.types import Array, Flags, Floats
 from .._base.warn import undefined, warn_caller
+from ._choosing import TOLERANCE, as_bounds, best_position, merit_of
 from ._confusion import ConfusionMatrix
-from ._measures import Measure, MeasureLike, as_measure, tabulate
+from ._measures import MeasureLike, as_measure, tabulate
 from ._results import Result
-
-# Sums of weights carry rounding error, which must not decide a tie or a constraint.
-TOLERANCE = 1e-12
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,7 +114,8 @@ class Sweep:
         """
         if not self._has_both_classes("The break-even point"):
             return np.nan
-        flagged, found = np.r_[0, self.tp + self.fp], np.r_[0, self.tp]
+        flagged = np.r_[0, self.tp + self.fp]
+        found = np.r_[0, self.tp]
         return float(np.interp(self.positives, flagged, found) / self.positives)
 
     def partial_auc(self, max_fpr: float) -> float:
@@ -125,7 +124,8 @@ class Sweep:
             raise ValueError(f"max_fpr must be from 0 to 1, not {max_fpr!r}.")
         if not self._has_both_classes("Partial AUC"):
             return np.nan
-        _, fpr, tpr = (column.to_numpy() for _, column in self.roc_curve.items())
+        fpr, tpr = self.roc_curve[["fpr", "tpr"]].to_numpy().T
+        # The points up to the cap, and then the point on the curve at the cap.
         stop = np.searchsorted(fpr, max_fpr, side="right")
         last = np.interp(max_fpr, fpr[stop - 1 : stop + 1], tpr[stop - 1 : stop + 1])
         return float(np.trapezoid(np.r_[tpr[:stop], last], np.r_[fpr[:stop], max_fpr]))
@@ -157,30 +157,20 @@ class Sweep:
         ``at_most={"fpr": 0.2}`` or ``at_least={"recall": 0.9}`` allows only the
         cut-offs that meet those bounds. It warns if flagging no row would be better.
         """
-        measure, nan = as_measure(measure), np.nan
+        measure = as_measure(measure)
         if not self._has_both_classes("The best cut-off"):
-            return Cutoff(nan, nan, measure.name)
-        bounds = [(m, bound, 1) for m, bound in (at_most or {}).items()]
-        bounds += [(m, bound, -1) for m, bound in (at_least or {}).items()]
-        merit = _merit(measure, bounds, self._counts)
-        if merit.max() == -np.inf:
-            limits = ", ".join(
-                f"{as_measure(m).name} {'≤' if sign > 0 else '≥'} {bound}"
-                for m, bound, sign in bounds
-            )
-            raise ValueError(
-                f"No cut-off has {limits}. Loosen the bounds."
-                if bounds
-                else f"{measure.name} is undefined at every cut-off."
-            )
-        best = first_best(merit)
-        none_flagged = (0, 0, self.positives, self.negatives)
-        if _merit(measure, bounds, none_flagged) > merit[best] + TOLERANCE:
+            return Cutoff(np.nan, np.nan, measure.name)
+        bounds = as_bounds(at_most, at_least)
+        counts = self._counts
+        best = best_position(counts, measure, bounds)
+        value = float(measure._quietly(*counts)[best])
+
+        flagging_nobody = merit_of(self._counts_flagging_nobody, measure, bounds)
+        if flagging_nobody > measure._sign * value + TOLERANCE:
             warn_caller(
                 f"Flagging no row gives a better {measure.name} than any cut-off."
             )
-        value = merit[best] if measure.greater_is_better else -merit[best]
-        return Cutoff(self.cutoffs[best].item(), float(value), measure.name)
+        return Cutoff(self.cutoffs[best].item(), value, measure.name)
 
     def __repr__(self) -> str:
         return (
@@ -192,6 +182,10 @@ class Sweep:
     def _counts(self) -> tuple[Floats, Floats, Floats, Floats]:
         return self.tp, self.fp, self.positives - self.tp, self.negatives - self.fp
 
+    @property
+    def _counts_flagging_nobody(self) -> tuple[float, float, float, float]:
+        return 0, 0, self.positives, self.negatives
+
     @cached_property
     def _rises(self) -> tuple[Floats, Floats, Floats, Floats]:
         """tp and fp before and after each cut-off that finds a new positive."""
@@ -202,27 +196,11 @@ class Sweep:
         return tp_before, fp_before, self.tp[after], self.fp[after]
 
     def _has_both_classes(self, what: str) -> bool:
-        if not (both := self.positives > 0 and self.negatives > 0):
+        both = self.positives > 0 and self.negatives > 0
+        if not both:
             absent = "negative" if self.positives else "positive"
             undefined(what, f"y_true has only one class, with no {absent} row")
         return both
-
-
-def first_best(merit: Floats) -> int:
-    top = merit.max()
-    slack = TOLERANCE * abs(top) if np.isfinite(top) else 0
-    return int((merit >= top - slack).argmax())
-
-
-def _merit(
-    measure: Measure, bounds: list[tuple[Any, float, int]], counts: tuple[Any, ...]
-) -> Floats:
-    """The measure, signed so that more is better, and -inf where it is ruled out."""
-    values = measure._quietly(*counts)
-    allowed = ~np.isnan(values)
-    for bounded, bound, sign in bounds:
-        allowed &= sign * (as_measure(bounded)._quietly(*counts) - bound) <= TOLERANCE
-    return np.where(allowed, values if measure.greater_is_better else -values, -np.inf)
 
 
 def sweep(
@@ -258,7 +236,8 @@ def sweep(
         y_true=y_true, scores=scores, sample_weight=sample_weight
     )
     positive, pos_label = find_positives(truth, pos_label)
-    values, amounts = as_numbers("scores", values), as_weights(weights)
+    values = as_numbers("scores", values)
+    amounts = as_weights(weights)
     if amounts is None:
         return Sweep(*_count(positive, values), pos_label)
     kept = amounts > 0
@@ -282,10 +261,9 @@ def sweep_of_places(
     cutoffs: Array, places: Array, positive: Flags, weights: Array, pos_label: Any
 ) -> Sweep:
     """From rising ``cutoffs``, and each row's place among them."""
-    totals = np.bincount(2 * places + positive, weights, 2 * len(cutoffs)).reshape(
-        -1, 2
-    )
-    used = np.flatnonzero(totals[:, 0] + totals[:, 1])[::-1]
-    return Sweep(
-        cutoffs[used], totals[used, 1].cumsum(), totals[used, 0].cumsum(), pos_label
-    )
+    cell_of_row = 2 * places + positive
+    totals = np.bincount(cell_of_row, weights, minlength=2 * len(cutoffs))
+    negatives, positives = totals.reshape(-1, 2).T
+    used = np.flatnonzero(negatives + positives)[::-1]
+    tp, fp = positives[used].cumsum(), negatives[used].cumsum()
+    return Sweep(cutoffs[used], tp, fp, pos_label)

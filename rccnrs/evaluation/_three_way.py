@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from .._base.checks import check_sweep
 from .._base.columns import as_columns, as_numbers
 from .._base.types import Array, Floats
+from ._choosing import first_best
 from ._results import Result
-from ._sweep import Sweep, first_best
+from ._sweep import Sweep
 
 ACTIONS = ["accept", "defer", "reject"]
 
@@ -53,7 +54,8 @@ class ThreeWayRule(Result):
         accept, defer, reject = _check_costs(costs)
 
         def break_even(bolder: Floats, shyer: Floats) -> float:
-            saved, risked = shyer[0] - bolder[0], bolder[1] - shyer[1]
+            saved = shyer[0] - bolder[0]
+            risked = bolder[1] - shyer[1]
             return float(risked / (saved + risked)) if saved + risked else np.nan
 
         low, high = break_even(defer, reject), break_even(accept, defer)
@@ -69,7 +71,8 @@ class ThreeWayRule(Result):
         above = np.column_stack([np.r_[0, validation.tp], np.r_[0, validation.fp]])
         # What is saved by deferring, not rejecting, the rows above one cut-off, and
         # by accepting, not deferring, those above a higher one.
-        by_deferring, by_accepting = above @ (reject - defer), above @ (defer - accept)
+        by_deferring = above @ (reject - defer)
+        by_accepting = above @ (defer - accept)
         low = first_best(by_deferring + np.maximum.accumulate(by_accepting))
         high = first_best(by_accepting[: low + 1])
         cutoffs = np.r_[np.inf, validation.cutoffs]
@@ -78,10 +81,8 @@ class ThreeWayRule(Result):
     def decide(self, scores: ArrayLike) -> Array:
         """``"accept"``, ``"defer"`` or ``"reject"`` for each score."""
         values = as_numbers("scores", *as_columns(scores=scores))
-        steps_down = (values < self.accept_from).astype(int) + (
-            values < self.reject_below
-        )
-        return np.asarray(np.array(ACTIONS)[steps_down])
+        unless_accepted = np.where(values < self.reject_below, "reject", "defer")
+        return np.where(values >= self.accept_from, "accept", unless_accepted)
 
     def outcomes(self, test: Sweep) -> pd.DataFrame:
         """How many positive and negative rows meet each action."""
@@ -105,9 +106,11 @@ def _check_costs(costs: Any) -> Floats:
             f"costs must map each of {ACTIONS} to two numbers: its cost on a positive "
             "row and its cost on a negative one."
         ) from None
-    (accept, defer, reject), finite = table, np.isfinite(table).all()
-    if not (finite and accept[0] <= defer[0] and reject[1] <= defer[1]) or not (
-        accept[0] < reject[0] and reject[1] < accept[1]
+    accept, defer, reject = table
+    accept_suits_positives = accept[0] <= defer[0] and accept[0] < reject[0]
+    reject_suits_negatives = reject[1] <= defer[1] and reject[1] < accept[1]
+    if not (
+        np.isfinite(table).all() and accept_suits_positives and reject_suits_negatives
     ):
         raise ValueError(
             "costs must be finite, with accept the cheapest action on a positive row "
@@ -141,10 +144,12 @@ def deferral_curve(swept: Sweep, cutoff: float) -> pd.DataFrame:
     # Rounded, so that 0.4 and 0.6 are equally far from 0.5.
     gaps = np.abs(swept.cutoffs.astype(float) - cutoff).round(15)
     margins, places = np.unique(gaps, return_inverse=True)
-    decided, errors = (
-        np.bincount(places, amounts)[::-1].cumsum()[::-1]
-        for amounts in (positives + negatives, wrong)
-    )
+
+    def total_from_each_margin(amounts: Floats) -> Floats:
+        return np.bincount(places, amounts)[::-1].cumsum()[::-1]
+
+    decided = total_from_each_margin(positives + negatives)
+    errors = total_from_each_margin(wrong)
     deferred = 1 - decided / decided[0]
     return pd.DataFrame(
         {"margin": margins, "deferred": deferred, "error": errors / decided}

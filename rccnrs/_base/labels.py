@@ -26,7 +26,8 @@ def distinct_labels(**columns: Array) -> list[Any]:
     check_class_limit(" with ".join(columns), len(found))
     examples = {isinstance(label, str): label for label in found}
     if len(examples) > 1:
-        text, other = examples[True], examples[False]
+        text = examples[True]
+        other = examples[False]
         raise ValueError(
             f"The labels have mixed types: str such as {text!r} in {found[text]}, and "
             f"{type(other).__name__} such as {other!r} in {found[other]}. Convert them "

@@ -299,7 +299,9 @@ def _find_effective(
             best_similarity == 0
             or order_of_distances(s, t, best_similarity, best_threshold) < 0
         ):
-            best_similarity, best_threshold, first_run = s, t, run
+            best_similarity = s
+            best_threshold = t
+            first_run = run
     n_found = 0
     for run in range(first_run, len(run_best)):
         s, t = int(run_best[run]), int(thresholds[starts[run]])

@@ -84,7 +84,8 @@ class Vocabulary:
         counts = np.bincount(
             cells.places.astype(np.intp) + 1, minlength=len(cells.distinct) + 1
         )
-        nominal, edges = counts[1:] > 0, None
+        nominal = counts[1:] > 0
+        edges = None
         if n_bins is not None:
             numbers = cells.numbers()
             binned = nominal & ~np.isnan(numbers)

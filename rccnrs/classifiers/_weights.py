@@ -62,7 +62,8 @@ def learn_weights(codes: Ints, labels: Ints) -> Floats:
     if len(sample) > MAX_LEARNING_ROWS:
         drawn = np.random.RandomState(0).permutation(len(sample))[:MAX_LEARNING_ROWS]
         sample = sample[np.sort(drawn)]
-    codes, labels = codes.take(sample, axis=1), labels[sample]
+    codes = codes.take(sample, axis=1)
+    labels = labels[sample]
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         loss, gradient = leave_one_out_loss(weights, codes, labels)
@@ -88,16 +89,22 @@ def leave_one_out_loss(
     Row i picks row j with probability in proportion to exp(−weighted mismatches).
     """
     n_attributes, n_rows = codes.shape
-    loss, gradient = 0.0, np.zeros(n_attributes)
-    chances, by_neighbour = np.empty(n_rows), np.zeros((n_attributes, n_rows))
+    loss = 0.0
+    gradient = np.zeros(n_attributes)
+    chances = np.empty(n_rows)
+    by_neighbour = np.zeros((n_attributes, n_rows))
     for i in range(n_rows):
         chances[:] = 0.0  # First distances, then chances, then slopes.
         for a in range(n_attributes):
-            column, code, weight = codes[a], codes[a, i], weights[a]
+            column = codes[a]
+            code = codes[a, i]
+            weight = weights[a]
             for j in range(n_rows):
                 chances[j] += weight if column[j] != code else 0.0
         chances[i] = np.inf
-        nearest, everyone, own_class = chances.min(), 0.0, 0.0
+        nearest = chances.min()
+        everyone = 0.0
+        own_class = 0.0
         for j in range(n_rows):
             chances[j] = np.exp(nearest - chances[j])
             everyone += chances[j]
@@ -110,7 +117,9 @@ def leave_one_out_loss(
                 1 / own_class if labels[j] == labels[i] else 0
             ) - 1 / everyone
         for a in range(n_attributes):
-            column, code, totals = codes[a], codes[a, i], by_neighbour[a]
+            column = codes[a]
+            code = codes[a, i]
+            totals = by_neighbour[a]
             for j in range(n_rows):
                 totals[j] += chances[j] if column[j] != code else 0.0
     for a in range(n_attributes):

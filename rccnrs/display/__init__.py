@@ -1,31 +1,31 @@
 """Plots, explorers and the check for exercises. Nothing else in the package draws."""
 
 from ._curves import plot_cutoffs, plot_deferral, plot_pr, plot_roc, plot_scores
-from ._data_flow import plot_data_flow
-from ._exercises import answer_key, check
-from ._explore_committees import (
+from ._explore_cutoff import explore_cutoff
+from ._explorer import Explorer
+from ._lessons.committees import (
     explore_adoption,
     explore_forest,
     explore_gains,
     explore_selection,
     explore_votes,
 )
-from ._explore_judgements import (
+from ._lessons.data_flow import plot_data_flow
+from ._lessons.election import plot_covering, plot_election
+from ._lessons.exercises import answer_key, check
+from ._lessons.judgements import (
     explore_difference,
     explore_prevalence,
     explore_rater_offset,
     explore_test_size,
 )
-from ._explore_representatives import explore_election, explore_queries, explore_weights
-from ._explore_scores import (
+from ._lessons.representatives import explore_election, explore_queries, explore_weights
+from ._lessons.scores import (
     explore_beta,
     explore_costs,
-    explore_cutoff,
     explore_deferral,
     explore_fpr_cap,
 )
-from ._explorer import Explorer
-from ._representatives import plot_covering, plot_election, plot_weights
 from ._style import use_style
 from ._summaries import (
     plot_confusion,
@@ -33,6 +33,7 @@ from ._summaries import (
     plot_ratings,
     plot_report,
     plot_trend,
+    plot_weights,
 )
 
 __all__ = [

@@ -49,9 +49,11 @@ def plot_roc(
     ``hull`` adds their convex hull, and ``crossings`` rings the points where the
     first two change the lead.
     """
-    named, ax = sweeps_by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
+    named = sweeps_by_name(sweeps)
+    ax = axes_or_new(ax, (4.6, 4.2))
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
-    handles, curves = [], []
+    handles = []
+    curves = []
     for (name, swept), style in zip(named.items(), line_styles(), strict=False):
         curve = swept.roc_curve
         curves.append(thin(curve["fpr"], curve["tpr"]))
@@ -78,7 +80,8 @@ def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
 
     Between cut-offs it follows what a coin toss between them achieves.
     """
-    named, ax = sweeps_by_name(sweeps), axes_or_new(ax, (4.6, 4.2))
+    named = sweeps_by_name(sweeps)
+    ax = axes_or_new(ax, (4.6, 4.2))
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
     handles = []
     for (name, swept), style in zip(named.items(), line_styles(), strict=False):
@@ -92,7 +95,8 @@ def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
 
 
 def _pr_path(swept: Sweep) -> tuple[Floats, Floats]:
-    found, flagged = swept.tp, swept.tp + swept.fp
+    found = swept.tp
+    flagged = swept.tp + swept.fp
     # A step across several rows is a block of ties, where the curve bends.
     levels = np.linspace(1e-4, 1, 100, endpoint=False) * swept.positives
     after = found.searchsorted(levels)
@@ -100,7 +104,8 @@ def _pr_path(swept: Sweep) -> tuple[Floats, Floats]:
     flagged_before = np.where(after > 0, flagged[after - 1], 0)
     share = (levels - found_before) / (found[after] - found_before)
     between = flagged_before + share * (flagged[after] - flagged_before)
-    found, flagged = np.insert(found, after, levels), np.insert(flagged, after, between)
+    found = np.insert(found, after, levels)
+    flagged = np.insert(flagged, after, between)
     return found / swept.positives, found / flagged
 
 
@@ -111,7 +116,8 @@ def plot_cutoffs(
     ax: Axes | None = None,
 ) -> Axes:
     """Each of ``measures`` against the cut-off."""
-    table, ax = swept.table(measures)[::-1], axes_or_new(ax)
+    table = swept.table(measures)[::-1]
+    ax = axes_or_new(ax)
     finite = np.isfinite(cutoffs := table.index.to_numpy(dtype=float))
     handles = []
     for (name, values), style in zip(table.items(), line_styles(), strict=False):
@@ -124,9 +130,11 @@ def plot_cutoffs(
 
 def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
     """Histograms of the scores: positive rows above the axis, negative rows below."""
-    ax, scores = axes_or_new(ax), swept.cutoffs.astype(float)
+    ax = axes_or_new(ax)
+    scores = swept.cutoffs.astype(float)
     finite = scores[np.isfinite(scores)] if np.isfinite(scores).any() else np.zeros(1)
-    span, name = (finite[-1], finite[0]), as_typed(swept.pos_label)
+    span = (finite[-1], finite[0])
+    name = as_typed(swept.pos_label)
     handles = []
     for totals, sign, colour, label in [
         (swept.tp, 1, BLUE, name),
@@ -148,7 +156,8 @@ def plot_deferral(
     curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None
 ) -> Axes:
     """Error against the share deferred, for results of ``deferral_curve`` by name."""
-    ax, handles = axes_or_new(ax), []
+    ax = axes_or_new(ax)
+    handles = []
     for (name, curve), style in zip(curves.items(), line_styles(), strict=False):
         line = thin(curve["deferred"], curve["error"])
         handles += ax.plot(*line, label=as_typed(name), **style)

@@ -13,6 +13,7 @@ PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 BLUE, RED, GREEN = PALETTE[:3]
 GREY, PALE = "#6B6B6B", "#E4E4E4"
 SHADES = LinearSegmentedColormap.from_list("shades", ["white", BLUE])
+POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
 
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),

@@ -1,4 +1,4 @@
-"""Plots of matrices, ratings, intervals and repeated runs."""
+"""Plots of matrices, ratings, intervals, weights and repeated runs."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,19 +17,25 @@ from ._curves import plot_cutoffs, plot_pr, plot_roc
 from ._style import BLUE, GREY, SHADES, add_legend, as_typed, axes_or_new, line_styles
 
 _MOST_CLASSES_LABELLED = 25
+_MOST_WEIGHTS_DRAWN = 40
 
 
 def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
     """The counts, each shaded by its share of the true class."""
-    counts, n_classes = matrix.counts, len(matrix.labels)
+    counts = matrix.counts
+    n_classes = len(matrix.labels)
     side = min(2.6 + 0.3 * n_classes, 7.5)
-    ax, totals = axes_or_new(ax, (side + 0.4, side)), counts.sum(axis=1, keepdims=True)
+    ax = axes_or_new(ax, (side + 0.4, side))
+    totals = counts.sum(axis=1, keepdims=True)
     shares = counts / np.where(totals > 0, totals, 1)
     ax.imshow(shares, cmap=SHADES, vmin=0, vmax=1, aspect="auto", interpolation="none")
     if n_classes <= _MOST_CLASSES_LABELLED:
-        crowded, names = n_classes > 5, list(map(as_typed, matrix.labels))
+        crowded = n_classes > 5
+        names = list(map(as_typed, matrix.labels))
         size = 8 if crowded else None
-        ax.set_xticks(range(n_classes), names, rotation=90 * crowded, fontsize=size)
+        ax.set_xticks(
+            range(n_classes), names, rotation=90 if crowded else 0, fontsize=size
+        )
         ax.set_yticks(range(n_classes), names, fontsize=size)
         for (row, column), count in np.ndenumerate(counts):
             if count or not crowded:
@@ -44,12 +50,15 @@ def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
 
 def plot_ratings(ratings: ArrayLike, *, ax: Axes | None = None) -> Axes:
     """A line for each rater, across the subjects in order of their mean rating."""
-    table, ax = as_numbers("ratings", as_ratings(ratings)), axes_or_new(ax)
+    table = as_numbers("ratings", as_ratings(ratings))
+    ax = axes_or_new(ax)
     names = getattr(
         ratings, "columns", [f"rater {r + 1}" for r in range(table.shape[1])]
     )
-    table, handles = table[table.mean(axis=1).argsort(kind="stable")], []
-    places, marker = np.arange(len(table)) + 1, "." if len(table) <= 50 else ""
+    table = table[table.mean(axis=1).argsort(kind="stable")]
+    handles = []
+    places = np.arange(len(table)) + 1
+    marker = "." if len(table) <= 50 else ""
     for name, column, style in zip(names, table.T, line_styles(), strict=False):
         handles += ax.plot(places, column, marker=marker, label=as_typed(name), **style)
     ax.set(xlabel="Subject, by mean rating", ylabel="Rating")
@@ -76,7 +85,8 @@ def plot_intervals(
         if isinstance(estimates, pd.DataFrame)
         else estimates.items()
     )
-    ax, names = axes_or_new(ax, (6.2, 0.9 + 0.3 * len(estimates))), []
+    ax = axes_or_new(ax, (6.2, 0.9 + 0.3 * len(estimates)))
+    names = []
     for place, (name, found) in enumerate(lines):
         value = found.difference if isinstance(found, Difference) else found.value
         ax.plot([found.low, found.high], [place, place], color=BLUE)
@@ -96,7 +106,8 @@ def plot_trend(
 
     The bands are 95% intervals of the mean over the ``repeat`` column.
     """
-    ax, handles = axes_or_new(ax), []
+    ax = axes_or_new(ax)
+    handles = []
     means = mean_interval(results, y, [by, x])
     for name, style in zip(results[by].unique(), line_styles(), strict=False):
         line = means.loc[name].sort_index()
@@ -120,7 +131,8 @@ def plot_report(report: Report, *, figure: Figure | None = None) -> Figure:
     (roc, pr), (cutoffs, matrix) = figure.subplots(2, 2, height_ratios=[4, 3])
     plot_roc(report.sweeps, ax=roc)
     plot_pr(report.sweeps, ax=pr)
-    chosen, name = report.sweeps[report.model], as_typed(report.model)
+    chosen = report.sweeps[report.model]
+    name = as_typed(report.model)
     plot_cutoffs(chosen, report.measure, ax=cutoffs).set_title(name)
     cutoffs.axvline(report.cutoff, color="black", linewidth=1)
     plot_confusion(named_matrix(chosen, report.cutoff), ax=matrix)
@@ -134,3 +146,13 @@ def named_matrix(swept: Sweep, cutoff: float) -> ConfusionMatrix:
 
 def both_names(pos_label: object) -> list[str]:
     return [str(pos_label), f"not {pos_label}"]
+
+
+def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
+    """A fitted model's ``weights_`` by column name: the 40 largest, largest first."""
+    weights = model.weights_.nlargest(_MOST_WEIGHTS_DRAWN)
+    ax = axes_or_new(ax, (6.2, 0.8 + 0.16 * max(len(weights), 8)))
+    ax.barh(range(len(weights)), weights, color=BLUE)
+    ax.set_yticks(range(len(weights)), list(map(as_typed, weights.index)), fontsize=8)
+    ax.set(xlabel="Weight", ylabel="Attribute", ylim=(len(weights) - 0.5, -0.5))
+    return ax

@@ -106,7 +106,9 @@ def report(
     measure = as_measure(measure)
     tails = [1 - upper_tail(confidence), upper_tail(confidence)]
 
-    sweeps, rankings, choices = {}, {}, {}
+    sweeps = {}
+    rankings = {}
+    choices = {}
     for name, column in columns.items():
         swept = sweeps[name] = sweep(truth, column, pos_label)
         draws = resampled_measures(positive, column, measure, n_resamples, random_state)

@@ -2,10 +2,10 @@
 
 from ._active import learn_actively, learning_curves
 from ._baselines import baselines
-from ._claims import check_claims, gains, published_gains, verdicts
 from ._intervals import mean_interval
+from ._paper.claims import check_claims, gains, published_gains, verdicts
+from ._paper.studies import reproduce
 from ._runner import run
-from ._studies import reproduce
 
 __all__ = [
     "baselines",

@@ -15,7 +15,8 @@ def answer_key(answer: Any) -> str:
 
     An answer is a number, a word, a boolean, or a list of up to eight of these.
     """
-    if len(parts := _parts(answer)) > _MOST_PARTS:
+    parts = _parts(answer)
+    if len(parts) > _MOST_PARTS:
         raise ValueError(
             f"An answer has at most {_MOST_PARTS} parts, not {len(parts)}."
         )
@@ -35,12 +36,16 @@ def check(answer: Any, key: str) -> None:
     parts = _parts(answer)
     if any(part is None or part is ... for part in parts):
         print("Not answered yet.")
-    elif len(parts) <= _MOST_PARTS and key in map(
-        _digest, product(*map(_readings, parts))
-    ):
+    elif len(parts) <= _MOST_PARTS and key in _possible_keys(parts):
         print("Correct.")
     else:
         print("Not yet. Mind the order of the parts, and give three decimals.")
+
+
+def _possible_keys(parts: list[Any]) -> set[str]:
+    """The key of each way to read the parts."""
+    readings = [_readings(part) for part in parts]
+    return {_digest(combination) for combination in product(*readings)}
 
 
 def _parts(answer: Any) -> list[Any]:

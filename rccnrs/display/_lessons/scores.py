@@ -9,70 +9,29 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .._base.checks import check_sweep
-from ..evaluation import Sweep, ThreeWayRule, expected_cost, f_beta, sweep
-from ._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
-from ._explorer import Explorer
-from ._style import GREEN, PALE, PALETTE
-from ._summaries import named_matrix, plot_confusion
-
-_POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
-
-
-def _swept(y_true: ArrayLike, scores: ArrayLike, pos_label: Any) -> Sweep:
-    swept = sweep(y_true, scores, pos_label)
-    check_sweep("The explorer", swept)
-    return swept
-
-
-def _rates(swept: Sweep, cutoff: float, *names: str) -> dict[str, float]:
-    matrix = swept.at(cutoff)
-    return {name: matrix.measure(name) for name in names}
-
-
-def explore_cutoff(
-    y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
-) -> Explorer:
-    """Move a cut-off through the scores; the matrix and both curves follow."""
-    swept = _swept(y_true, scores, pos_label)
-    rising, counts = swept.cutoffs[::-1], np.diff(swept.tp + swept.fp, prepend=0)[::-1]
-    stops = np.quantile(
-        rising, np.linspace(0, 1, 17), weights=counts, method="inverted_cdf"
-    )
-    cutoffs = (rising if len(rising) <= 21 else np.unique(stops)).tolist()
-
-    def measure(cutoff: float) -> dict[str, float]:
-        (tp, fn), (fp, tn) = swept.at(cutoff).counts
-        rates = _rates(swept, cutoff, "precision", "recall", "fpr")
-        return {"TP": tp, "FP": fp, "FN": fn, "TN": tn} | rates
-
-    def draw(figure: Figure, cutoff: float) -> None:
-        (top, matrix), (roc, pr) = figure.subplots(2, 2, height_ratios=[4, 5])
-        rates = measure(cutoff)
-        plot_scores(swept, ax=top).axvline(cutoff, color="black")
-        plot_confusion(named_matrix(swept, cutoff), ax=matrix)
-        plot_roc(swept, ax=roc).plot(rates["fpr"], rates["recall"], **_POINT)
-        plot_pr(swept, ax=pr).plot(rates["recall"], rates["precision"], **_POINT)
-
-    about = "Score histograms, confusion matrix, ROC curve and P-R curve at one cut-off"
-    return Explorer("Cut-off", cutoffs, measure, draw, about, len(cutoffs) // 2, (7, 5))
+from ...evaluation import Sweep, ThreeWayRule, expected_cost, f_beta
+from .._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
+from .._explore_cutoff import rates_at, sweep_to_explore
+from .._explorer import Explorer
+from .._style import GREEN, PALE, PALETTE, POINT
 
 
 def explore_beta(
     y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
 ) -> Explorer:
     """Change β; the best point slides along the P-R curve."""
-    swept = _swept(y_true, scores, pos_label)
+    swept = sweep_to_explore(y_true, scores, pos_label)
 
     @cache
     def measure(beta: float) -> dict[str, float]:
         best = swept.best_cutoff(f_beta(beta))
-        rates = _rates(swept, best.cutoff, "precision", "recall")
+        rates = rates_at(swept, best.cutoff, "precision", "recall")
         return {"best cut-off": best.cutoff, "F": best.value} | rates
 
     def draw(figure: Figure, beta: float) -> None:
-        (pr, cutoffs), best = figure.subplots(1, 2), measure(beta)
-        plot_pr(swept, ax=pr).plot(best["recall"], best["precision"], **_POINT)
+        pr, cutoffs = figure.subplots(1, 2)
+        best = measure(beta)
+        plot_pr(swept, ax=pr).plot(best["recall"], best["precision"], **POINT)
         # In reciprocals, the points with equal F lie on a straight line.
         total = (1 + beta**2) / best["F"]
         precision = np.linspace(1 / (total - beta**2), 1, 300)
@@ -80,7 +39,7 @@ def explore_beta(
         pr.plot(recall, precision, "--", color=GREEN)
         pr.set_title("Dashed: every point with the best F")
         plot_cutoffs(swept, f_beta(beta), ax=cutoffs).set(ylim=(0, 1), ylabel="F-beta")
-        cutoffs.plot(best["best cut-off"], best["F"], **_POINT)
+        cutoffs.plot(best["best cut-off"], best["F"], **POINT)
 
     betas = [0.1, 0.25, 0.33, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0, 4.0, 10.0]
     about = "The P-R curve with its best point for one beta, and F against the cut-off"
@@ -94,7 +53,8 @@ def explore_fpr_cap(
     if not hasattr(scores, "items"):
         raise ValueError('scores must map names to scores: {"name": scores}.')
     sweeps = {
-        name: _swept(y_true, column, pos_label) for name, column in scores.items()
+        name: sweep_to_explore(y_true, column, pos_label)
+        for name, column in scores.items()
     }
 
     def best_point(swept: Sweep, cap: float) -> tuple[float, float]:
@@ -109,7 +69,7 @@ def explore_fpr_cap(
         ax = plot_roc(sweeps, ax=figure.subplots())
         ax.axvspan(cap, 1.02, color=PALE, zorder=0)
         for swept, colour in zip(sweeps.values(), cycle(PALETTE)):
-            ax.plot(*best_point(swept, cap), **_POINT, markerfacecolor=colour)
+            ax.plot(*best_point(swept, cap), **POINT, markerfacecolor=colour)
 
     caps = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     about = "ROC curves with the part beyond the cap shaded and the best points marked"
@@ -122,18 +82,19 @@ def explore_costs(
     y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
 ) -> Explorer:
     """Change what a miss costs, in false alarms; the cheapest cut-off moves."""
-    swept = _swept(y_true, scores, pos_label)
+    swept = sweep_to_explore(y_true, scores, pos_label)
 
     def measure(miss: float) -> dict[str, float]:
         costs = swept.table(expected_cost(fp=1, fn=miss))["cost"]
-        rates = _rates(swept, costs.idxmin(), "recall", "fpr")
+        rates = rates_at(swept, costs.idxmin(), "recall", "fpr")
         return {"cheapest cut-off": costs.idxmin(), "cost per row": costs.min()} | rates
 
     def draw(figure: Figure, miss: float) -> None:
-        (left, right), best = figure.subplots(1, 2), measure(miss)
+        left, right = figure.subplots(1, 2)
+        best = measure(miss)
         plot_scores(swept, ax=left).axvline(best["cheapest cut-off"], color="black")
         plot_cutoffs(swept, expected_cost(fp=1, fn=miss), ax=right)
-        right.plot(best["cheapest cut-off"], best["cost per row"], **_POINT)
+        right.plot(best["cheapest cut-off"], best["cost per row"], **POINT)
         right.set(ylabel="Cost per row", ylim=(0, None))
         right.yaxis.set_major_formatter("{x:.2f}")
 
@@ -154,7 +115,7 @@ def explore_deferral(
 
     ``fp`` is the cost of accepting a negative row and ``fn`` of rejecting a positive.
     """
-    swept = _swept(y_true, scores, pos_label)
+    swept = sweep_to_explore(y_true, scores, pos_label)
 
     def measure(price: float) -> dict[str, float]:
         costs = {"accept": (0, fp), "defer": (price, price), "reject": (fn, 0)}
@@ -168,7 +129,8 @@ def explore_deferral(
         }
 
     def draw(figure: Figure, price: float) -> None:
-        ax, found = plot_scores(swept, ax=figure.subplots()), measure(price)
+        ax = plot_scores(swept, ax=figure.subplots())
+        found = measure(price)
         ends = np.clip([found["reject below"], found["accept from"]], *ax.get_xlim())
         ax.axvspan(*ends, facecolor=PALE, edgecolor="black", zorder=0)
         ax.set_title("Reject on the left, defer in the band, accept on the right")

@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .._base.rows import take_rows
-from ..classifiers import RCCNRSClassifier
-from ._explorer import Explorer
-from ._representatives import class_colours, neighbourhoods, plot_election
-from ._style import BLUE, as_typed
+from ..._base.rows import take_rows
+from ...classifiers import RCCNRSClassifier
+from .._explorer import Explorer
+from .._style import BLUE, as_typed
+from .election import class_colours, neighbourhoods, plot_election
 
 _MOST_QUERIES = 25
 _NEAREST_SHOWN = 8
@@ -21,7 +21,8 @@ _NEAREST_SHOWN = 8
 def explore_election(X: Any, y: ArrayLike) -> Explorer:
     """Step through the election on a table of at most 40 rows."""
     model = RCCNRSClassifier().fit(X, y)
-    inside, elected = neighbourhoods(model, X), model.representative_indices_
+    inside = neighbourhoods(model, X)
+    elected = model.representative_indices_
 
     def measure(step: int) -> dict[str, Any]:
         covered = inside[elected[:step]].any(axis=0)
@@ -43,25 +44,28 @@ def explore_queries(model: RCCNRSClassifier, X_train: Any, X: Any) -> Explorer:
         raise ValueError(f"Pass at most {_MOST_QUERIES} rows as X, not {len(X)}.")
     if len(X_train) != len(model.row_thresholds_):
         raise ValueError("X_train must be the table that the model was fitted on.")
-    elected, thresholds = model.representative_indices_, model.thresholds_
-    labels, predicted = model.representatives_["label"].to_numpy(), model.predict(X)
+    elected = model.representative_indices_
+    thresholds = model.thresholds_
+    labels = model.representatives_["label"].to_numpy()
+    predicted = model.predict(X)
     similarities = model.pairwise_similarity(X, take_rows(X_train, elected))
     with np.errstate(divide="ignore"):
         distances = (1 / similarities - 1 / thresholds).round(12)
 
     def measure(row: int) -> dict[str, Any]:
         least = distances[row].min()
+        n_nearest = np.sum(distances[row] == least) if np.isfinite(least) else 0
         return {
             "predicted": predicted[row],
             "smallest distance": least,
-            "representatives there": np.isfinite(least)
-            * np.sum(distances[row] == least),
+            "representatives there": n_nearest,
         }
 
     def draw(figure: Figure, row: int) -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         shown = distances[row].argsort(kind="stable")[:_NEAREST_SHOWN]
-        places, colours = np.arange(len(shown)), class_colours(model, labels[shown])
+        places = np.arange(len(shown))
+        colours = class_colours(model, labels[shown])
         left.barh(places, similarities[row, shown], color=colours)
         left.plot(thresholds[shown], places, "k|", markersize=16, markeredgewidth=2)
         names = [f"{as_typed(labels[r])}, row {elected[r]:>4}" for r in shown]

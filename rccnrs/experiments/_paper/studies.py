@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import datasets
-from .._base.checks import check_choice, check_count
-from .._base.types import Array
-from ..classifiers import (
+from ... import datasets
+from ..._base.checks import check_choice, check_count
+from ..._base.types import Array
+from ...classifiers import (
     ERC1Classifier,
     ERC2Classifier,
     ERC3Classifier,
     RCCNRSClassifier,
     RepresentativeForestClassifier,
 )
-from ._baselines import baselines
-from ._runner import Experiment, Line, Observation, Split, load_tables, plan_trials
-from ._store import run_into
+from .._baselines import baselines
+from .._runner import Experiment, Line, Observation, Split, load_tables, plan_trials
+from .._store import run_into
 
 STRATEGIES = {"ERC1": ERC1Classifier, "ERC2": ERC2Classifier, "ERC3": ERC3Classifier}
 MINORITY_SHARES = [0.5, 0.3, 0.2, 0.1, 0.05]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ._intervals import mean_interval
-from ._studies import STRATEGIES
+from .._intervals import mean_interval
+from .studies import STRATEGIES
 
 CLAIMS = {
     1: "All three strategies beat RCCNRS",
@@ -100,17 +100,17 @@ def verdicts(checks: pd.DataFrame) -> pd.DataFrame:
     outcomes = ["holds", "fails", "unclear"]
     counts = pd.crosstab(checks["claim"], checks["outcome"])
     counts = counts.reindex(columns=outcomes, fill_value=0).rename_axis(columns=None)
-    some, against, unclear = (counts[outcome] > 0 for outcome in outcomes)
-    verdict = np.select(
-        [some & against, against, some & ~unclear, some],
-        ["in part", "fails", "holds", "holds where clear"],
-        "unclear",
-    )
-    return (
-        pd.concat([pd.Series(CLAIMS, name="statement"), counts], axis=1)
-        .assign(verdict=verdict)
-        .rename_axis("claim")
-    )
+    table = pd.concat([pd.Series(CLAIMS, name="statement"), counts], axis=1)
+    table["verdict"] = counts.apply(_verdict, axis=1)
+    return table.rename_axis("claim")
+
+
+def _verdict(n_parts: pd.Series) -> str:
+    if n_parts["fails"]:
+        return "in part" if n_parts["holds"] else "fails"
+    if n_parts["holds"]:
+        return "holds where clear" if n_parts["unclear"] else "holds"
+    return "unclear"
 
 
 def _judge(claim: int, margins: Iterator[Margin]) -> pd.DataFrame:
@@ -123,9 +123,11 @@ def _judge(claim: int, margins: Iterator[Margin]) -> pd.DataFrame:
     found = mean_interval(lines, "margin", ["table", "part"], confidence)
     if claim == 2:
         # The published mean of 100 repeats is as uncertain as ours.
-        reach = np.sqrt(2) * (found["high"] - found["value"])
-        found = found.assign(low=found["value"] - reach, high=found["value"] + reach)
-        outcome = np.where(found["value"].abs() <= reach, "holds", "fails")
+        half_width = np.sqrt(2) * (found["high"] - found["value"])
+        found = found.assign(
+            low=found["value"] - half_width, high=found["value"] + half_width
+        )
+        outcome = np.where(found["value"].abs() <= half_width, "holds", "fails")
     else:
         signs = [found["low"] > 0, found["high"] < 0]
         outcome = np.select(signs, ["holds", "fails"], "unclear")
@@ -185,9 +187,8 @@ def _advice(at_five: pd.DataFrame) -> Iterator[Margin]:
     for (table, high), lines in at_five.groupby(["table", is_high]):
         gain = lines.pivot_table("gain", "repeat", "strategy")
         for rival in ["ERC1", "ERC2"]:
-            side, best, other = (
-                ("above", "ERC3", rival) if high else ("below", rival, "ERC3")
-            )
+            side = "above" if high else "below"
+            best, other = ("ERC3", rival) if high else (rival, "ERC3")
             yield table, f"{side} 90%: {best} over {other}", gain[best] - gain[other]
 
 

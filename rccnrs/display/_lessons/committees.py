@@ -8,16 +8,16 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..classifiers import (
+from ...classifiers import (
     ERC1Classifier,
     ERC2Classifier,
     ERC3Classifier,
     RepresentativeForestClassifier,
 )
-from ..experiments import gains
-from ._explorer import Explorer
-from ._style import BLUE, GREY, PALE, RED, as_typed
-from ._summaries import plot_trend
+from ...experiments import gains
+from .._explorer import Explorer
+from .._style import BLUE, GREY, PALE, RED, as_typed
+from .._summaries import plot_trend
 
 _FOLDS = range(2, 11)
 _AT_FIVE = _FOLDS.index(5)
@@ -40,9 +40,10 @@ def explore_votes(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Explo
         }
 
     def draw(figure: Figure, k: int) -> None:
-        ax, right = figure.subplots(), np.arange(k + 1)
+        ax = figure.subplots()
+        right = np.arange(k + 1)
         shares = np.bincount(hits(k).sum(axis=1), minlength=k + 1) / len(truth)
-        colours = np.take([RED, GREY, BLUE], np.sign(2 * right - k) + 1)
+        colours = np.select([right < k / 2, right > k / 2], [RED, BLUE], GREY)
         ax.bar_label(ax.bar(right, shares, color=colours), fmt="%.2f", fontsize=8)
         ax.set(xlabel="Members that are right", ylabel="Share of test rows")
         ax.set(xticks=right, ylim=(0, 1.05))
@@ -70,7 +71,8 @@ def explore_selection(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> E
         }
 
     def draw(figure: Figure, k: int) -> None:
-        ax, model = figure.subplots(), models[k]
+        ax = figure.subplots()
+        model = models[k]
         for chosen, style, label in [(True, "o", "kept"), (False, "x", "dropped")]:
             members = model.selected_ == chosen
             spots = model.member_accuracies_[members], on_test[k][members]
@@ -104,7 +106,8 @@ def explore_adoption(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Ex
         }
 
     def draw(figure: Figure, k: int) -> None:
-        ax, bottoms = figure.subplots(), np.zeros(len(_FOLDS))
+        ax = figure.subplots()
+        bottoms = np.zeros(len(_FOLDS))
         parts = {"adopted wrongly": RED, "adopted rightly": BLUE, "not adopted": PALE}
         for name, colour in parts.items():
             heights = [measure(other)[name] for other in _FOLDS]
@@ -167,7 +170,8 @@ def explore_forest(
         }
 
     def draw(figure: Figure, size: int) -> None:
-        (left, ax), (right, support) = figure.subplots(1, 2), stages[size]
+        left, ax = figure.subplots(1, 2)
+        right, support = stages[size]
         left.semilogx(sizes, [hits.mean() for hits, _ in stages.values()], color=BLUE)
         left.plot(size, right.mean(), "kD")
         left.xaxis.set_major_formatter("{x:g}")

@@ -1,4 +1,4 @@
-"""Pictures of RCCNRS: its covering, its election and its weights."""
+"""Pictures of RCCNRS: its covering and its election."""
 
 from typing import Any
 
@@ -8,12 +8,11 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from .._base.types import Flags
-from ..classifiers import RCCNRSClassifier
-from ._style import BLUE, GREY, PALE, PALETTE, add_legend, as_typed, axes_or_new
+from ..._base.types import Flags
+from ...classifiers import RCCNRSClassifier
+from .._style import GREY, PALE, PALETTE, add_legend, as_typed, axes_or_new
 
 MOST_ROWS_DRAWN = 40
-_MOST_WEIGHTS_DRAWN = 40
 
 
 def neighbourhoods(model: RCCNRSClassifier, X: Any) -> Flags:
@@ -48,7 +47,8 @@ def plot_covering(
 
     Representatives are filled. It draws at most 40 rows.
     """
-    inside, ax = neighbourhoods(model, X), axes_or_new(ax, (5.6, 4.2))
+    inside = neighbourhoods(model, X)
+    ax = axes_or_new(ax, (5.6, 4.2))
     turns = np.argsort(np.argsort(np.asarray(y), kind="stable")) / len(inside)
     spots = np.column_stack([np.sin(2 * np.pi * turns), np.cos(2 * np.pi * turns)])
     for row, colour in enumerate(class_colours(model, y)):
@@ -77,10 +77,12 @@ def plot_election(
     Covered rows are grey, and each line's gain stands at its right. It draws at most
     40 rows.
     """
-    inside, elected = neighbourhoods(model, X), model.representative_indices_
+    inside = neighbourhoods(model, X)
+    elected = model.representative_indices_
     if step not in range(len(elected) + 1):
         raise ValueError(f"step must be from 0 to {len(elected)}, not {step!r}.")
-    ax, order = axes_or_new(ax, (5.6, 4.4)), np.argsort(np.asarray(y), kind="stable")
+    ax = axes_or_new(ax, (5.6, 4.4))
+    order = np.argsort(np.asarray(y), kind="stable")
     covered = inside[elected[:step]].any(axis=0)
     colours = to_rgba_array(np.where(covered, "#BBBBBB", class_colours(model, y)))
     picture = np.where(inside[:, :, None], colours, 1.0)[order][:, order]
@@ -91,7 +93,7 @@ def plot_election(
     if step < len(elected):
         line = np.flatnonzero(order == elected[step])[0]
         ax.axhspan(line - 0.5, line + 0.5, fill=False, linewidth=1.6, zorder=3)
-    names = ["★ " * (row in elected[:step]) + str(row) for row in order]
+    names = [f"★ {row}" if row in elected[:step] else str(row) for row in order]
     ax.set_xticks(range(len(order)), order, fontsize=8)
     ax.set_yticks(range(len(order)), names, fontsize=8)
     ax.set(xlabel="Rows in the neighbourhood", ylabel="Candidate (★ elected)")
@@ -101,14 +103,4 @@ def plot_election(
     gains.set_ylabel("Gain: rows newly covered", color=GREY)
     keys = _class_keys(model)
     add_legend(ax, keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(keys))
-    return ax
-
-
-def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
-    """A fitted model's ``weights_`` by column name: the 40 largest, largest first."""
-    weights = model.weights_.nlargest(_MOST_WEIGHTS_DRAWN)
-    ax = axes_or_new(ax, (6.2, 0.8 + 0.16 * max(len(weights), 8)))
-    ax.barh(range(len(weights)), weights, color=BLUE)
-    ax.set_yticks(range(len(weights)), list(map(as_typed, weights.index)), fontsize=8)
-    ax.set(xlabel="Weight", ylabel="Attribute", ylim=(len(weights) - 0.5, -0.5))
     return ax

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from matplotlib.axes import Axes
 
-from .._base.checks import check_choice
-from ._style import BLUE, GREEN, RED, axes_or_new
+from ..._base.checks import check_choice
+from .._style import BLUE, GREEN, RED, axes_or_new
 
 _ROWS, _MODEL, _STEP = BLUE, RED, GREEN
 _SHARED = {
@@ -49,7 +49,8 @@ def plot_data_flow(strategy: str, *, ax: Axes | None = None) -> Axes:
     """A diagram of ``"ERC1"``, ``"ERC2"`` or ``"ERC3"``."""
     check_choice("strategy", strategy, _DIAGRAMS)
     own, chains = _DIAGRAMS[strategy]
-    nodes, ax = _SHARED | own, axes_or_new(ax, (7, 3.3))
+    nodes = _SHARED | own
+    ax = axes_or_new(ax, (7, 3.3))
     boxes = {}
     for name, (x, y, text, colour) in nodes.items():
         box = {"boxstyle": "round,pad=0.45", "ec": colour, "fc": f"{colour}22"}

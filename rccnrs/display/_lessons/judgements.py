@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from .._base.columns import as_columns, as_numbers
-from .._base.labels import find_positives, positive_label
-from .._base.ratings import as_ratings
-from ..evaluation import (
+from ..._base.columns import as_columns, as_numbers
+from ..._base.labels import find_positives, positive_label
+from ..._base.ratings import as_ratings
+from ..._base.types import Floats
+from ...evaluation import (
     ConfusionMatrix,
     Difference,
     confusion_matrix,
@@ -20,10 +21,9 @@ from ..evaluation import (
     icc,
     kendall_w,
 )
-from ..evaluation._measures import tabulate
-from ._explorer import Explorer
-from ._style import BLUE, GREY, add_legend, as_typed, line_styles
-from ._summaries import both_names, plot_confusion, plot_intervals, plot_ratings
+from .._explorer import Explorer
+from .._style import BLUE, GREY, add_legend, as_typed, line_styles
+from .._summaries import both_names, plot_confusion, plot_intervals, plot_ratings
 
 
 def explore_test_size(y_true: ArrayLike, y_pred: ArrayLike) -> Explorer:
@@ -35,7 +35,8 @@ def explore_test_size(y_true: ArrayLike, y_pred: ArrayLike) -> Explorer:
         return {"true accuracy": accuracy, "95% range: low": low, "high": high}
 
     def draw(figure: Figure, n_rows: int) -> None:
-        ax, hits = figure.subplots(), np.arange(n_rows + 1)
+        ax = figure.subplots()
+        hits = np.arange(n_rows + 1)
         chances = stats.binom.pmf(hits, n_rows, accuracy)
         seen = hits[chances > 1e-5]
         edges = (np.r_[seen, seen[-1] + 1] - 0.5) / n_rows
@@ -58,33 +59,32 @@ def explore_prevalence(
     """Make the positive class rare or common, keeping recall and specificity."""
     matrix = confusion_matrix(y_true, y_pred)
     pos_label = positive_label(matrix.labels, pos_label)
-    recall, fpr = (matrix.measure(name, pos_label) for name in ("recall", "fpr"))
+    recall = matrix.measure("recall", pos_label)
+    fpr = matrix.measure("fpr", pos_label)
     if np.isnan(recall + fpr):
         raise ValueError("y_true must hold both positive and negative rows.")
 
-    def counts(share: Any) -> tuple[Any, ...]:
-        return (
-            share * recall,
-            (1 - share) * fpr,
-            share * (1 - recall),
-            (1 - share) * (1 - fpr),
-        )
+    def cells(share: float) -> Floats:
+        """The share of all rows in each cell, with the positive class first."""
+        positives = share * np.array([recall, 1 - recall])
+        negatives = (1 - share) * np.array([fpr, 1 - fpr])
+        return np.array([positives, negatives])
+
+    def measures_at(share: float) -> dict[str, float]:
+        return dict(ConfusionMatrix(cells(share)).per_class(measures).iloc[0])
 
     def measure(share: float) -> dict[str, float]:
-        found = {
-            name: float(v) for name, v in tabulate(measures, *counts(share)).items()
-        }
-        return found | {
-            "accuracy of always saying the commoner class": max(share, 1 - share)
-        }
+        baseline = "accuracy of always saying the commoner class"
+        return measures_at(share) | {baseline: max(share, 1 - share)}
+
+    grid = np.linspace(0.002, 0.998, 150)
+    curves = pd.DataFrame(map(measures_at, grid))
 
     def draw(figure: Figure, share: float) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[2, 3])
-        tp, fp, fn, tn = np.round(1000 * np.array(counts(share)))
-        scaled = ConfusionMatrix([[tp, fn], [fp, tn]], both_names(pos_label))
+        scaled = ConfusionMatrix(np.round(1000 * cells(share)), both_names(pos_label))
         plot_confusion(scaled, ax=left).set_title("Per 1,000 rows")
-        grid, handles = np.linspace(0.002, 0.998, 150), []
-        curves = tabulate(measures, *counts(grid))
+        handles = []
         for (name, curve), style in zip(curves.items(), line_styles(), strict=False):
             handles += right.plot(grid, curve, label=as_typed(name), **style)
         right.axvline(share, color="black")
@@ -134,20 +134,20 @@ def explore_difference(
     """Use more of the rows; the interval of the difference in AUC narrows."""
     truth, first, second = as_columns(y_true=y_true, a=a, b=b)
     positive, _ = find_positives(truth, pos_label)
-    if (fewest := min(positive.sum(), (~positive).sum())) < 10:
+    fewest = min(positive.sum(), (~positive).sum())
+    if fewest < 10:
         raise ValueError(f"y_true needs ten rows of each class, not {fewest}.")
     # A random order in which every beginning has the classes in proportion.
     luck = pd.Series(np.random.RandomState(0).rand(len(truth)))
     order = luck.groupby(positive).rank(pct=True).to_numpy().argsort(kind="stable")
     smallest = max(len(truth) * 5 / fewest, min(40, len(truth) / 2))
-    sizes = np.unique(
-        np.geomspace(smallest, len(truth), 10).round().astype(int)
-    ).tolist()
+    steps = np.geomspace(smallest, len(truth), 10)
+    sizes = np.unique(steps.round().astype(int)).tolist()
     tests: dict[int, Difference] = {
         n: delong_test(positive[order[:n]], first[order[:n]], second[order[:n]])
         for n in sizes
     }
-    reach = 1.05 * max(max(-test.low, test.high, 0.01) for test in tests.values())
+    widest = 1.05 * max(max(-test.low, test.high, 0.01) for test in tests.values())
 
     def measure(n_rows: int) -> dict[str, float]:
         test = tests[n_rows]
@@ -162,7 +162,9 @@ def explore_difference(
         so_far = {f"{n:,}": tests[n] for n in sizes if n <= n_rows}
         ax = plot_intervals(so_far, "AUC of a less AUC of b", ax=figure.subplots())
         ax.set_yticks(range(len(sizes)), [f"{n:,}" for n in sizes])
-        ax.set(xlim=(-reach, reach), ylim=(len(sizes) - 0.5, -0.5), ylabel="Test rows")
+        ax.set(
+            xlim=(-widest, widest), ylim=(len(sizes) - 0.5, -0.5), ylabel="Test rows"
+        )
         ax.axvline(0, color=GREY, linewidth=0.8)
 
     about = "Intervals of the difference in AUC, one for each size of test set so far"

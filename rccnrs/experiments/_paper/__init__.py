@@ -1,0 +1,1 @@
+"""What serves the ERC paper and its chapters: the studies and the claims."""

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
         RepresentativeForestClassifier,
     )
 
+__version__ = "1.0.0"
+
 __all__ = [
     "ERC1Classifier",
     "ERC2Classifier",
@@ -30,11 +32,19 @@ _SUBPACKAGES = ["datasets", "display", "evaluation", "experiments"]
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that evaluation alone costs no numba or matplotlib.
     if name in _SUBPACKAGES:
-        return import_module(f".{name}", __name__)
+        return _load(name)
     if name in __all__:
-        return getattr(import_module(".classifiers", __name__), name)
+        return getattr(_load("classifiers"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
+def _load(subpackage: str) -> Any:
+    try:
+        return import_module(f".{subpackage}", __name__)
+    except AttributeError as error:
+        # Python would take it to mean "no such name", and hide the real cause.
+        raise ImportError(f"rccnrs.{subpackage} failed to load: {error}") from error
+
+
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

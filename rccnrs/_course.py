@@ -1,7 +1,10 @@
 """Writing a copy of the book, with or without its solutions."""
 
 import json
+import re
 import shlex
+import tomllib
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,28 +13,49 @@ _TOOLS = ["jupyter_book", "jupyterlab", "ipywidgets", "nbval", "sphinx-mathjax-o
 
 
 def write_book(directory: Path, *, student: bool) -> None:
-    """Fill a new or empty folder with everything that the book needs to build."""
+    """Fill a new or empty folder with everything that the book needs to build.
+
+    If that fails or is interrupted, the folder is left empty, ready for another try.
+    """
     if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
         raise ValueError(
             f"{directory} already exists and is not an empty folder. Nothing was "
             "written. Choose another name."
         )
-    # A wheel carries the book inside the package; a checkout keeps it alongside.
-    root = _PACKAGE / "_book" if (_PACKAGE / "_book").is_dir() else _PACKAGE.parent
-    for source in [
-        root / "_config.yml",
-        root / "_toc.yml",
-        *(root / "book").rglob("*"),
-    ]:
-        name = source.relative_to(root)
-        if source.is_dir() or any(part.startswith((".", "__")) for part in name.parts):
-            continue
-        content = source.read_bytes()
-        if student and source.suffix == ".ipynb":
-            content = _without_solutions(content)
-        (directory / name).parent.mkdir(parents=True, exist_ok=True)
-        with (directory / name).open("xb") as copy:
-            copy.write(content)
+    root, names = _book_files()
+    try:
+        for name in names:
+            content = (root / name).read_bytes()
+            if student and name.suffix == ".ipynb":
+                content = _without_solutions(content)
+            (directory / name).parent.mkdir(parents=True, exist_ok=True)
+            (directory / name).write_bytes(content)
+    except BaseException:
+        _remove(directory, names)
+        raise
+
+
+def _book_files() -> tuple[Path, list[Path]]:
+    """Where the book is, and its files. A reader's own files are not among them."""
+    packed = _PACKAGE / "_book"
+    if packed.is_dir():
+        files = [path for path in packed.rglob("*") if path.is_file()]
+        names = [path.relative_to(packed) for path in files]
+        return packed, [name for name in names if "__pycache__" not in name.parts]
+    # A checkout keeps the book beside the package, and lists it for the wheel.
+    root = _PACKAGE.parent
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))
+    listed = project["tool"]["hatch"]["build"]["include"]
+    return root, [Path(p.lstrip("/")) for p in listed if not p.startswith("/rccnrs/")]
+
+
+def _remove(directory: Path, names: list[Path]) -> None:
+    for name in names:
+        (directory / name).unlink(missing_ok=True)
+    folders = {folder for name in names for folder in name.parents[:-1]}
+    for folder in sorted(folders, reverse=True):
+        with suppress(OSError):  # It was never made, or holds something else by now.
+            (directory / folder).rmdir()
 
 
 def _without_solutions(content: bytes) -> bytes:
@@ -46,10 +70,20 @@ def _without_solutions(content: bytes) -> bytes:
 
 def advice_on_tools(directory: Path) -> str:
     """What to run next, or what to install first."""
-    if missing := [tool for tool in _TOOLS if find_spec(tool) is None]:
+    missing = [tool for tool in _TOOLS if find_spec(tool) is None]
+    if missing:
         return (
             f"To run or build it you still need {', '.join(missing)}. They come with "
             'the book extra, rccnrs[book]: in a clone, run pip install ".[book]"'
         )
-    folder = shlex.quote(str(directory))
+    folder = _quoted(directory)
     return f"Open it:  jupyter lab {folder}\nBuild it: jupyter-book build {folder}"
+
+
+def _quoted(directory: Path) -> str:
+    """The folder as one argument, for Unix shells, PowerShell and cmd alike."""
+    text = directory.as_posix()
+    if re.fullmatch(r"[\w./:-]+", text):
+        return text
+    # Double quotes suit them all, unless the name holds what a shell would expand.
+    return shlex.quote(text) if re.search(r'[$`"!\\]', text) else f'"{text}"'

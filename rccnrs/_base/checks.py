@@ -1,8 +1,12 @@
 """Checks on single arguments, with errors that say what to pass."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterable
 from numbers import Integral
 from typing import Any
+
+import pandas as pd
+
+from .frames import as_pandas
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -33,3 +37,16 @@ def sweeps_by_name(sweeps: Any) -> dict[Any, Any]:
     for name, swept in named.items():
         check_sweep(str(name), swept)
     return named
+
+
+def check_columns(name: str, table: Any, needed: Iterable[Hashable]) -> pd.DataFrame:
+    """``table`` as a pandas frame, if it is a frame that has the ``needed`` columns."""
+    table = as_pandas(table)
+    if not isinstance(table, pd.DataFrame):
+        raise ValueError(f"{name} must be a data frame, not a {type(table).__name__}.")
+    absent = [column for column in needed if column not in table.columns]
+    if absent:
+        raise ValueError(
+            f"{name} has no column {absent[0]!r}, only {list(table.columns)}."
+        )
+    return table

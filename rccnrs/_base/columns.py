@@ -6,27 +6,43 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .rows import check_row_order
+from .amounts import as_floats
+from .frames import as_pandas
+from .rows import check_row_order, unmasked
 from .types import Array, Floats
 
 
 def as_columns(**named: Any) -> list[Array]:
-    """The arguments as 1-D arrays whose rows correspond. None is passed through."""
-    given = {name: values for name, values in named.items() if values is not None}
-    columns = {name: _as_column(name, values) for name, values in given.items()}
+    """The arguments as 1-D arrays whose rows correspond."""
+    columns = {name: _as_column(name, values) for name, values in named.items()}
     if len({len(column) for column in columns.values()}) > 1:
         lengths = ", ".join(f"{name} has {len(c)}" for name, c in columns.items())
         raise ValueError(f"The inputs must have the same length, but {lengths}.")
-    check_row_order(**given)
-    return [columns.get(name) for name in named]  # type: ignore[misc]
+    check_row_order(**named)
+    return list(columns.values())
+
+
+def as_weighted_columns(
+    sample_weight: Any, **named: Any
+) -> tuple[list[Array], Floats | None]:
+    """As :func:`as_columns`, with the rows' weights if there are any."""
+    if sample_weight is None:
+        return as_columns(**named), None
+    *columns, weights = as_columns(**named, sample_weight=sample_weight)
+    return columns, as_amounts("sample_weight", weights).astype(float)
 
 
 def _as_column(name: str, values: Any) -> Array:
-    column = np.asarray(values)
+    values = as_pandas(values)
+    column = unmasked(values)
     if column.dtype.kind in "US" and not isinstance(values, np.ndarray):
         column = np.array(values, dtype=object)  # NumPy made text of any 1 or NaN.
     if column.ndim == 2 and column.shape[1] == 1:
         column = column[:, 0]
+    if column.ndim == 0:
+        raise ValueError(
+            f"{name} must be a list, array or series, not a {type(values).__name__}."
+        )
     if column.ndim != 1:
         raise ValueError(
             f"{name} must hold one value for each row, but has shape {column.shape}. "
@@ -39,7 +55,8 @@ def _as_column(name: str, values: Any) -> Array:
 
 def as_numbers(name: str, values: Array) -> Array:
     """``values`` in a numeric dtype, their own if possible, with none missing."""
-    if n_missing := np.count_nonzero(pd.isna(values)):
+    n_missing = np.count_nonzero(pd.isna(values))
+    if n_missing:
         raise ValueError(
             f"{name} holds {n_missing} NaN among its {values.size} values. "
             "Drop those rows or fill them in."
@@ -49,7 +66,11 @@ def as_numbers(name: str, values: Array) -> Array:
     try:
         return values.astype(float)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold numbers: {error}.") from None
+        raise ValueError(
+            f"{name} must hold numbers ({error}). Grades such as low and high need "
+            "their order: pandas.Categorical(grades, [lowest, ..., highest], "
+            "ordered=True)."
+        ) from None
 
 
 def as_amounts(name: str, values: Array) -> Array:
@@ -60,17 +81,50 @@ def as_amounts(name: str, values: Array) -> Array:
     return values
 
 
-def as_weights(values: Array | None) -> Floats | None:
-    return None if values is None else as_amounts("sample_weight", values).astype(float)
+def declared_order(values: Any) -> list[Any] | None:
+    """The categories of an ordered categorical column, from lowest to highest."""
+    values = as_pandas(values)
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        values = values.iloc[:, 0]
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
+        return list(dtype.categories)
+    return None
+
+
+def as_scores(name: str, column: Array, order: list[Any] | None) -> Array:
+    """A column as numbers. Grades with an ``order`` become 0, 1, 2 and so on."""
+    if order is None or _are_rising_numbers(order):
+        return as_numbers(name, column)
+    ranks = pd.Index(order, dtype=object).get_indexer(column.astype(object))
+    is_missing = ranks < 0
+    if is_missing.any():
+        ranks = np.where(is_missing, np.nan, ranks)
+    return as_numbers(name, ranks)
+
+
+def _are_rising_numbers(grades: list[Any]) -> bool:
+    numbers = as_floats(np.array(grades, dtype=object), "number", read_text=True)
+    return bool(np.isfinite(numbers).all() and (np.diff(numbers) > 0).all())
+
+
+def as_scored_rows(y_true: Any, **scores: Any) -> tuple[Array, list[Array]]:
+    """The labels, and each of the named columns of scores as numbers."""
+    truth, *columns = as_columns(y_true=y_true, **scores)
+    orders = map(declared_order, scores.values())
+    return truth, list(map(as_scores, scores, columns, orders))
 
 
 def scores_by_model(y_true: Any, scores: Any) -> tuple[Array, dict[Any, Array]]:
     """The labels, and one model's or several models' scores for them, by name."""
-    named = scores if isinstance(scores, Mapping | pd.DataFrame) else {"model": scores}
-    names = list(named)
+    named = scores if holds_several_models(scores) else {"model": scores}
+    names = list(as_pandas(named))
     if not names or len(set(names)) < len(names):
         raise ValueError("scores must hold one or more models, with distinct names.")
     titled = {f"scores[{name!r}]": named[name] for name in names}
-    truth, *columns = as_columns(y_true=y_true, **titled)
-    numbers = map(as_numbers, titled, columns)
-    return truth, dict(zip(names, numbers, strict=True))
+    truth, columns = as_scored_rows(y_true, **titled)
+    return truth, dict(zip(names, columns, strict=True))
+
+
+def holds_several_models(scores: Any) -> bool:
+    return isinstance(as_pandas(scores), Mapping | pd.DataFrame)

@@ -8,8 +8,10 @@ from scipy import stats
 
 def upper_tail(confidence: float) -> float:
     """The quantile at the upper end of a two-sided interval."""
-    if not 0 < confidence < 1:
-        raise ValueError(f"confidence must be between 0 and 1, not {confidence!r}.")
+    if not isinstance(confidence, float | np.floating) or not 0 < confidence < 1:
+        raise ValueError(
+            f"confidence must be between 0 and 1, such as 0.95, not {confidence!r}."
+        )
     return (1 + confidence) / 2
 
 

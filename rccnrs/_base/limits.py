@@ -12,8 +12,8 @@ def check_class_limit(name: str, n_classes: int) -> None:
         raise ValueError(
             f"{name} has {n_classes:,} distinct labels, and the limit is "
             f"{MAX_CLASSES:,}. If they are continuous scores or amounts, apply a "
-            "cut-off first or cut them into classes with pandas.qcut. Otherwise merge "
-            "the rare classes."
+            "cut-off first or cut them into classes with "
+            "pandas.qcut(y, 4, labels=False). Otherwise merge the rare classes."
         )
 
 

@@ -1,19 +1,72 @@
 """Tables of ratings: a row for each subject, and a column for each rater."""
 
+import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from .types import Array
+from .columns import as_scores, declared_order
+from .labels import is_blank
+from .rater_columns import (
+    check_layout,
+    columns_with_own_labels,
+    id_columns,
+    text_among_numbers,
+    warn_of_suspects,
+)
+from .rows import as_table
+
+_RATERS = re.compile(r"(rater|annotator|judge|coder|worker)s?([ _](id|name))?")
 
 
-def as_ratings(ratings: Any) -> Array:
-    """A table of subjects × raters, with at least two of each."""
-    listed = isinstance(ratings, list | tuple)
-    table = np.array(ratings, dtype=object) if listed else np.asarray(ratings)
+def as_ratings(ratings: Any) -> pd.DataFrame:
+    """Ratings of any kind, with every blank as a missing value."""
+    table = _as_frame(ratings)
+    suspects = id_columns(table)
+    if any(dtype.kind == "O" for dtype in table.dtypes):
+        table = table.astype(object)
+        table = table.mask(table.map(is_blank))
+    suspects |= columns_with_own_labels(table)
+    check_layout(table, suspects)
+    warn_of_suspects(table, suspects)
+    return table
+
+
+def as_numeric_ratings(ratings: Any) -> pd.DataFrame:
+    """Ratings as finite floats, with none missing. Ordered grades become 0, 1, 2."""
+    table = _as_frame(ratings)
+    columns = [table.iloc[:, place] for place in range(table.shape[1])]
+    orders = [declared_order(column) for column in columns]
+    suspects = id_columns(table)
+    check_layout(table, suspects | text_among_numbers(table))
+    warn_of_suspects(table, suspects)
+
+    grades = [order for order in orders if order and isinstance(order[0], str)]
+    if any(order != grades[0] for order in grades):
+        raise ValueError(
+            "The columns of ratings list different grades. Give them all one ordered "
+            "pandas.CategoricalDtype."
+        )
+    numbers = [
+        as_scores(f"Column {column.name!r} of ratings", column.to_numpy(), order)
+        for column, order in zip(columns, orders, strict=True)
+    ]
+    floats = np.column_stack(numbers).astype(float)
+    if np.isinf(floats).any():
+        raise ValueError("ratings must be finite.")
+    return pd.DataFrame(floats, columns=table.columns)
+
+
+def _as_frame(ratings: Any) -> pd.DataFrame:
+    table: Any = as_table(ratings)
     if table.ndim != 2 or min(table.shape) < 2:
         raise ValueError(
             "ratings must be a table with a row for each subject and a column for each "
             f"rater, at least 2 × 2, but its shape is {table.shape}."
         )
-    return table
+    if not isinstance(table, pd.DataFrame):
+        raters = [f"rater {number + 1}" for number in range(table.shape[1])]
+        return pd.DataFrame(np.asarray(table), columns=raters).infer_objects()
+    has_raters_as_rows = _RATERS.fullmatch(str(table.index.name).lower())
+    return table.T if has_raters_as_rows else table

@@ -8,15 +8,27 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import _safe_indexing
 
-from .types import Positions, Table
+from .frames import as_pandas
+from .matching import in_types_of
+from .types import Array, Positions, Table
 
 
 def as_table(X: Any) -> Table:
-    """Nested lists as an array, and anything that has a shape as it is."""
+    """Any frame as a pandas one, nested lists as an array, and the rest as it is."""
+    X = as_pandas(X)
+    if np.ma.isMaskedArray(X):
+        return unmasked(X)
     if hasattr(X, "shape"):
         return X
     # Without dtype=object, NumPy would turn the row [1, "a"] into text.
     return np.array(X, dtype=object)
+
+
+def unmasked(values: Any) -> Array:
+    """A masked array with None in its masked cells. NumPy would just drop the mask."""
+    if not np.ma.is_masked(values):
+        return np.asarray(values)
+    return np.where(values.mask, np.array(None), values.data.astype(object))
 
 
 def check_row_order(**named: Any) -> None:
@@ -45,9 +57,26 @@ def take_rows(table: Table, positions: Positions) -> Table:
 
 
 def stack_rows(top: Table, bottom: Any) -> Table:
+    """One table of both, in the form and the column types of ``top``."""
     if sparse.issparse(top) or sparse.issparse(bottom):
         return sparse.vstack([top, bottom], format="csr")
-    if isinstance(top, pd.DataFrame):
-        bottom = pd.DataFrame(bottom).set_axis(top.columns, axis=1)
+    upper, lower = pd.DataFrame(top), pd.DataFrame(bottom)
+    columns = [
+        _stack_columns(upper.iloc[:, place], lower.iloc[:, place])
+        for place in range(upper.shape[1])
+    ]
+    stacked = pd.concat(columns, axis=1).set_axis(upper.columns, axis=1)
+    return stacked if isinstance(top, pd.DataFrame) else stacked.to_numpy()
+
+
+def _stack_columns(top: pd.Series, bottom: pd.Series) -> pd.Series:
+    if top.dtype == bottom.dtype and top.dtype != object:
         return pd.concat([top, bottom], ignore_index=True)
-    return np.concatenate([top, bottom])
+    bottom = in_types_of(top, bottom)
+    stacked = pd.concat([top.astype(object), bottom], ignore_index=True)
+    if isinstance(top.dtype, pd.CategoricalDtype):
+        # pandas would give up the categories, and whole-number codes would be binned.
+        categories = dict.fromkeys([*top.cat.categories, *bottom.dropna().unique()])
+        return stacked.astype(pd.CategoricalDtype(list(categories), top.cat.ordered))
+    stacked = stacked.where(stacked.notna(), np.nan)
+    return stacked if top.dtype == object else stacked.infer_objects()

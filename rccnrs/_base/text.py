@@ -1,10 +1,49 @@
 """Writing numbers and users' names as text that says what they are."""
 
 import re
+from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from html import escape
+from typing import Any
+
+import numpy as np
+
+from .types import Array
 
 
 def html_text(text: str) -> str:
     """Text that neither a browser nor MathJax will take for markup."""
     # MathJax cannot pair two dollar signs that are in different elements.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(text))
+
+
+def show_number(value: Any) -> str:
+    """Three decimals, or more where those would make a small number look like 0."""
+    if not isinstance(value, float):
+        return str(value)
+    # Below this range a value is rounding error, and 0 is the truth.
+    return f"{value:.2g}" if 1e-12 < abs(value) < 0.0005 else f"{value:.3f}"
+
+
+def show_pvalue(pvalue: float) -> str:
+    return "< 0.001" if pvalue < 0.001 else f"{pvalue:.3f}"
+
+
+def show_cutoff(cutoff: float, scores: Array) -> str:
+    """A short number that flags the same ``scores`` as ``cutoff`` does.
+
+    Plain rounding would not: 2/3 rounds to 0.6667, which no longer flags 2/3.
+    """
+    if not np.isfinite(cutoff):
+        return str(cutoff)
+    if scores.dtype.kind in "iu":
+        return str(int(cutoff))
+    highest_unflagged = scores[scores < cutoff].max(initial=-np.inf)
+    exact = Decimal(float(cutoff))
+    before_the_point = exact.adjusted() + 1
+    for n_digits in range(max(4, before_the_point), 17):
+        for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR):
+            short = float(Context(n_digits, rounding).plus(exact))
+            # In the scores' own precision, as NumPy will compare them.
+            if highest_unflagged < scores.dtype.type(short) and short <= cutoff:
+                return f"{short:.{n_digits}g}"
+    return repr(float(cutoff))

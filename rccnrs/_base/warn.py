@@ -4,7 +4,7 @@ import sys
 import warnings
 from typing import Any
 
-_OUR_MODULES = ("rccnrs.", "functools")
+_OUR_MODULES = ("rccnrs.", "functools", "contextlib")
 
 
 class UndefinedMeasureWarning(UserWarning):

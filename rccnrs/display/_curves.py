@@ -11,11 +11,21 @@ from matplotlib.axes import Axes
 from .._base.checks import sweeps_by_name
 from .._base.types import Floats
 from ..evaluation import Sweep, compare_curves, roc_hull
-from ._style import BLUE, GREY, RED, add_legend, as_typed, axes_or_new, line_styles
+from ._style import (
+    BLUE,
+    GREY,
+    RED,
+    add_legend,
+    as_label,
+    as_typed,
+    axes_or_new,
+    line_styles,
+)
 
 Sweeps = Sweep | Mapping[str, Sweep]
 UNIT_SQUARE: dict[str, Any] = {"xlim": (-0.02, 1.02), "ylim": (-0.02, 1.02)}
 _STRIPS = 500
+_BARS = 24
 
 
 def thin(x: Any, y: Any) -> tuple[Floats, Floats]:
@@ -34,7 +44,7 @@ def thin(x: Any, y: Any) -> tuple[Floats, Floats]:
 
 
 def _title(sweeps: Sweeps, name: str, fact: str) -> str:
-    return fact if isinstance(sweeps, Sweep) else f"{as_typed(name)} ({fact})"
+    return fact if isinstance(sweeps, Sweep) else f"{as_label(name, 30)} ({fact})"
 
 
 def plot_roc(
@@ -47,7 +57,7 @@ def plot_roc(
     """The ROC curve of one sweep, or of several by name.
 
     ``hull`` adds their convex hull, and ``crossings`` rings the points where the
-    first two change the lead.
+    first two change the lead. Beyond ten curves, the rest are faint and unnamed.
     """
     named = sweeps_by_name(sweeps)
     ax = axes_or_new(ax, (4.6, 4.2))
@@ -88,7 +98,8 @@ def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
         fact = f"AP {swept.average_precision:.3f}, BEP {swept.break_even:.3f}"
         label = _title(sweeps, name, fact)
         handles += ax.plot(*thin(*_pr_path(swept)), label=label, **style)
-        ax.plot(swept.break_even, swept.break_even, "o", color=style["color"])
+        dot = {"color": style["color"], "zorder": style.get("zorder", 2)}
+        ax.plot(swept.break_even, swept.break_even, "o", **dot)
     ax.set(xlabel="Recall", ylabel="Precision", **UNIT_SQUARE)
     add_legend(ax, handles, loc="lower left")
     return ax
@@ -118,7 +129,8 @@ def plot_cutoffs(
     """Each of ``measures`` against the cut-off."""
     table = swept.table(measures)[::-1]
     ax = axes_or_new(ax)
-    finite = np.isfinite(cutoffs := table.index.to_numpy(dtype=float))
+    cutoffs = table.index.to_numpy(dtype=float)
+    finite = np.isfinite(cutoffs)
     handles = []
     for (name, values), style in zip(table.items(), line_styles(), strict=False):
         line = thin(cutoffs[finite], values.to_numpy()[finite])
@@ -132,8 +144,7 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
     """Histograms of the scores: positive rows above the axis, negative rows below."""
     ax = axes_or_new(ax)
     scores = swept.cutoffs.astype(float)
-    finite = scores[np.isfinite(scores)] if np.isfinite(scores).any() else np.zeros(1)
-    span = (finite[-1], finite[0])
+    edges = _histogram_edges(scores)
     name = as_typed(swept.pos_label)
     handles = []
     for totals, sign, colour, label in [
@@ -141,7 +152,7 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
         (swept.fp, -1, RED, f"not {name}"),
     ]:
         rows = np.diff(totals, prepend=0)
-        counts, edges = np.histogram(scores.clip(*span), 24, span, weights=rows)
+        counts, _ = np.histogram(scores.clip(edges[0], edges[-1]), edges, weights=rows)
         handles.append(
             ax.stairs(sign * counts, edges, fill=True, color=colour, label=label)
         )
@@ -150,6 +161,16 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
     ax.set(xlabel="Score", ylabel="Rows")
     add_legend(ax, handles, loc="lower right")
     return ax
+
+
+def _histogram_edges(scores: Floats) -> Floats:
+    finite = scores[np.isfinite(scores)]
+    low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
+    # Scores that differ only by rounding leave no room for bars between them.
+    if high - low <= 1e-12 * max(abs(low), abs(high)):
+        room = max(0.5, 1e-9 * abs(high))
+        low, high = low - room, high + room
+    return np.linspace(low, high, _BARS + 1)
 
 
 def plot_deferral(

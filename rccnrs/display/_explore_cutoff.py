@@ -1,5 +1,7 @@
 """The explorer for any model's scores: a cut-off, with all that depends on it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from .._base.checks import check_sweep
+from .._base.text import show_cutoff
 from ..evaluation import Sweep, sweep
 from ._curves import plot_pr, plot_roc, plot_scores
 from ._explorer import Explorer
@@ -38,7 +41,16 @@ def explore_cutoff(
         plot_pr(swept, ax=pr).plot(rates["recall"], rates["precision"], **POINT)
 
     about = "Score histograms, confusion matrix, ROC curve and P-R curve at one cut-off"
-    return Explorer("Cut-off", cutoffs, measure, draw, about, len(cutoffs) // 2, (7, 5))
+    start = len(cutoffs) // 2
+    formats = cutoff_formats(swept, "Cut-off")
+    return Explorer(
+        "Cut-off", cutoffs, measure, draw, about, start, (7, 5), formats=formats
+    )
+
+
+def cutoff_formats(swept: Sweep, *names: str) -> dict[str, Callable[[Any], str]]:
+    """The formats of an explorer in which these numbers are cut-offs of ``swept``."""
+    return dict.fromkeys(names, partial(show_cutoff, scores=swept.cutoffs))
 
 
 def sweep_to_explore(y_true: ArrayLike, scores: ArrayLike, pos_label: Any) -> Sweep:

@@ -33,6 +33,9 @@ class Explorer:
         The index of the first position shown.
     size : tuple
         The figure's width and height in inches.
+    formats : mapping, optional
+        By the name of a number, or of the control, a function that writes it as text.
+        Other numbers get three decimals.
 
     Attributes
     ----------
@@ -49,12 +52,21 @@ class Explorer:
         description: str,
         start: int = 0,
         size: tuple[float, float] = (7, 3.2),
+        *,
+        formats: Mapping[str, Callable[[Any], str]] | None = None,
     ) -> None:
         positions = list(positions)
         lines = [measure(position) for position in positions]
         self.numbers = pd.DataFrame(lines, pd.Index(positions, name=control))
         self._frames = Frames(
-            control, positions, self.numbers, draw, description, start, size
+            control,
+            positions,
+            self.numbers,
+            draw,
+            description,
+            start,
+            size,
+            formats or {},
         )
 
     def figure(self, index: int) -> Figure:

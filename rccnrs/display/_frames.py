@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +13,7 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
 
+from .._base.text import show_number
 from ._style import STYLE
 
 # Text stays text: frames are smaller, and the browser finds fonts for any script.
@@ -34,6 +35,7 @@ class Frames:
     description: str
     start: int
     size: tuple[float, float]
+    formats: Mapping[str, Callable[[Any], str]]
 
     @cached_property
     def captions(self) -> list[str]:
@@ -41,9 +43,12 @@ class Frames:
         captions = []
         lines = self.numbers.to_dict("records")
         for position, line in zip(self.positions, lines, strict=True):
-            facts = [f"{name} {_shown(value, '.3f')}" for name, value in line.items()]
-            where = f"{self.control} = {_shown(position, '.4g')}"
-            captions.append(f"{where}: {', '.join(facts)}")
+            facts = [
+                f"{name} {self.formats.get(name, show_number)(value)}"
+                for name, value in line.items()
+            ]
+            where = self.formats.get(self.control, _show_position)(position)
+            captions.append(f"{self.control} = {where}: {', '.join(facts)}")
         return captions
 
     @cached_property
@@ -76,8 +81,8 @@ def drawing() -> Iterator[None]:
         yield
 
 
-def _shown(value: Any, digits: str) -> str:
-    return format(value, digits) if isinstance(value, float) else str(value)
+def _show_position(position: Any) -> str:
+    return f"{position:.4g}" if isinstance(position, float) else str(position)
 
 
 def _as_svg(figure: Figure) -> str:

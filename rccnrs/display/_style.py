@@ -1,17 +1,21 @@
 """The book's one look, and the rule that users' text is drawn as typed."""
 
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
+from textwrap import wrap
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.lines import Line2D
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 BLUE, RED, GREEN = PALETTE[:3]
 GREY, PALE = "#6B6B6B", "#E4E4E4"
+_FAINT = "#BDBDBD"
+MOST_LINES_NAMED = 10
 SHADES = LinearSegmentedColormap.from_list("shades", ["white", BLUE])
 POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
 
@@ -49,13 +53,38 @@ def as_typed(text: object) -> str:
 
 
 def line_styles() -> Iterator[dict[str, Any]]:
-    """Colours paired with dashes, so that lines differ in grey print too."""
-    dashes = cycle(["-", "--", "-.", ":"])
-    return ({"color": c, "linestyle": d} for c, d in zip(cycle(PALETTE), dashes))
+    """Colours paired with dashes, so that lines differ in grey print too.
+
+    No legend has room for more than a few lines, so the later ones are all faint.
+    """
+    pairs = zip(cycle(PALETTE), cycle(["-", "--", "-.", ":"]))
+    for colour, dashes in islice(pairs, MOST_LINES_NAMED):
+        yield {"color": colour, "linestyle": dashes}
+    while True:
+        yield {"color": _FAINT, "linestyle": "-", "linewidth": 0.8, "zorder": 1}
+
+
+def as_label(name: object, width: int, n_lines: int = 1) -> str:
+    """A name that is wrapped, and if need be cut, so as to leave room for the plot."""
+    text = str(name)
+    if len(text) > width * n_lines:
+        half = (width * n_lines - 1) // 2
+        text = f"{text[:half]}…{text[-half:]}"
+    return as_typed(text if len(text) <= width else "\n".join(wrap(text, width)))
 
 
 def add_legend(ax: Axes, handles: list[Any], **options: Any) -> None:
+    faint = [h for h in handles if isinstance(h, Line2D) and h.get_color() == _FAINT]
+    shown = [handle for handle in handles if handle not in faint[1:]]
+    labels = [handle.get_label() for handle in shown]
+    if len(faint) > 1:
+        labels[shown.index(faint[0])] = f"{len(faint)} more"
+    if len(shown) > len(PALETTE):
+        options = {"fontsize": "x-small", "labelspacing": 0.25} | options
+
     # Set afterwards, or a name that starts with an underscore would be dropped.
-    legend = ax.legend(handles, [" "] * len(handles), **options)
-    for text, handle in zip(legend.get_texts(), handles, strict=True):
-        text.set_text(handle.get_label())
+    legend = ax.legend(shown, [" "] * len(shown), **options)
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(label)
+    # Making room for a large legend inside the axes would shrink them to nothing.
+    legend.set_in_layout("bbox_to_anchor" in options)

@@ -9,12 +9,24 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .._base.columns import as_numbers
-from .._base.ratings import as_ratings
-from ..evaluation import ConfusionMatrix, Difference, Report, Sweep
+from .._base.checks import check_columns
+from .._base.frames import as_pandas
+from .._base.ratings import as_numeric_ratings
+from .._base.text import show_cutoff
+from ..evaluation import ConfusionMatrix, Report, Sweep
 from ..experiments import mean_interval
 from ._curves import plot_cutoffs, plot_pr, plot_roc
-from ._style import BLUE, GREY, SHADES, add_legend, as_typed, axes_or_new, line_styles
+from ._style import (
+    BLUE,
+    GREY,
+    MOST_LINES_NAMED,
+    SHADES,
+    add_legend,
+    as_label,
+    as_typed,
+    axes_or_new,
+    line_styles,
+)
 
 _MOST_CLASSES_LABELLED = 25
 _MOST_WEIGHTS_DRAWN = 40
@@ -31,7 +43,8 @@ def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
     ax.imshow(shares, cmap=SHADES, vmin=0, vmax=1, aspect="auto", interpolation="none")
     if n_classes <= _MOST_CLASSES_LABELLED:
         crowded = n_classes > 5
-        names = list(map(as_typed, matrix.labels))
+        room = (30, 1) if crowded else (14, 3)
+        names = [as_label(label, *room) for label in matrix.labels]
         size = 8 if crowded else None
         ax.set_xticks(
             range(n_classes), names, rotation=90 if crowded else 0, fontsize=size
@@ -50,16 +63,14 @@ def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
 
 def plot_ratings(ratings: ArrayLike, *, ax: Axes | None = None) -> Axes:
     """A line for each rater, across the subjects in order of their mean rating."""
-    table = as_numbers("ratings", as_ratings(ratings))
+    frame = as_numeric_ratings(ratings)
+    table = frame.to_numpy()
     ax = axes_or_new(ax)
-    names = getattr(
-        ratings, "columns", [f"rater {r + 1}" for r in range(table.shape[1])]
-    )
     table = table[table.mean(axis=1).argsort(kind="stable")]
     handles = []
     places = np.arange(len(table)) + 1
     marker = "." if len(table) <= 50 else ""
-    for name, column, style in zip(names, table.T, line_styles(), strict=False):
+    for name, column, style in zip(frame, table.T, line_styles(), strict=False):
         handles += ax.plot(places, column, marker=marker, label=as_typed(name), **style)
     ax.set(xlabel="Subject, by mean rating", ylabel="Rating")
     ax.locator_params(axis="x", integer=True)
@@ -80,21 +91,20 @@ def plot_intervals(
     ``delong_test``, or is a table with ``value``, ``low`` and ``high``, as from
     ``icc``. ``reference`` draws a line, for instance at 0 for differences.
     """
-    lines = (
-        estimates.iterrows()
-        if isinstance(estimates, pd.DataFrame)
-        else estimates.items()
-    )
+    if isinstance(estimates, Mapping | pd.Series):
+        lines = estimates.items()
+    else:
+        estimates = check_columns("estimates", estimates, ["value", "low", "high"])
+        lines = estimates.iterrows()
     ax = axes_or_new(ax, (6.2, 0.9 + 0.3 * len(estimates)))
     names = []
     for place, (name, found) in enumerate(lines):
-        value = found.difference if isinstance(found, Difference) else found.value
         ax.plot([found.low, found.high], [place, place], color=BLUE)
-        ax.plot(value, place, "o", color=BLUE)
+        ax.plot(found.value, place, "o", color=BLUE)
         names.append(", ".join(map(str, name)) if isinstance(name, tuple) else name)
     if reference is not None:
         ax.axvline(reference, color=GREY, linewidth=0.8)
-    ax.set_yticks(range(len(names)), list(map(as_typed, names)))
+    ax.set_yticks(range(len(names)), [as_label(name, 45) for name in names])
     ax.set(xlabel=as_typed(label), ylim=(len(names) - 0.5, -0.5))
     return ax
 
@@ -109,7 +119,8 @@ def plot_trend(
     ax = axes_or_new(ax)
     handles = []
     means = mean_interval(results, y, [by, x])
-    for name, style in zip(results[by].unique(), line_styles(), strict=False):
+    names = as_pandas(results)[by].dropna().unique()
+    for name, style in zip(names, line_styles(), strict=False):
         line = means.loc[name].sort_index()
         places = line.index.to_numpy()
         handles += ax.plot(
@@ -129,14 +140,21 @@ def plot_report(report: Report, *, figure: Figure | None = None) -> Figure:
 
         figure = plt.figure(figsize=(8.4, 7), layout="constrained")
     (roc, pr), (cutoffs, matrix) = figure.subplots(2, 2, height_ratios=[4, 3])
-    plot_roc(report.sweeps, ax=roc)
-    plot_pr(report.sweeps, ax=pr)
+    sweeps = report.sweeps
+    if len(sweeps) > MOST_LINES_NAMED:
+        # Only the first few are named, so those should be the best.
+        best_first = report.cutoffs["held_out"].sort_values(
+            ascending=not report.measure.greater_is_better, kind="stable"
+        )
+        sweeps = {model: sweeps[model] for model in best_first.index}
+    plot_roc(sweeps, ax=roc)
+    plot_pr(sweeps, ax=pr)
     chosen = report.sweeps[report.model]
-    name = as_typed(report.model)
+    name = as_label(report.model, 30)
     plot_cutoffs(chosen, report.measure, ax=cutoffs).set_title(name)
     cutoffs.axvline(report.cutoff, color="black", linewidth=1)
     plot_confusion(named_matrix(chosen, report.cutoff), ax=matrix)
-    matrix.set_title(f"{name} at cut-off {report.cutoff:.3g}")
+    matrix.set_title(f"{name} at cut-off {show_cutoff(report.cutoff, chosen.cutoffs)}")
     return figure
 
 
@@ -153,6 +171,7 @@ def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
     weights = model.weights_.nlargest(_MOST_WEIGHTS_DRAWN)
     ax = axes_or_new(ax, (6.2, 0.8 + 0.16 * max(len(weights), 8)))
     ax.barh(range(len(weights)), weights, color=BLUE)
-    ax.set_yticks(range(len(weights)), list(map(as_typed, weights.index)), fontsize=8)
+    names = [as_label(name, 45) for name in weights.index]
+    ax.set_yticks(range(len(weights)), names, fontsize=8)
     ax.set(xlabel="Weight", ylabel="Attribute", ylim=(len(weights) - 0.5, -0.5))
     return ax

@@ -11,7 +11,8 @@ from ._comparison import (
     mcnemar_test,
 )
 from ._concordance import Concordance, icc, kendall_w
-from ._confusion import ConfusionMatrix, average_runs, cohen_kappa, confusion_matrix
+from ._confusion import ConfusionMatrix, average_runs
+from ._counting import cohen_kappa, confusion_matrix
 from ._curves import CurveComparison, compare_curves, roc_hull
 from ._fleiss import fleiss_kappa, fleiss_kappa_from_counts
 from ._kappa import Kappa

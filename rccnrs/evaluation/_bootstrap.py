@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.utils import check_random_state
 
+from .._base.checks import check_count
+from .._base.columns import as_columns
+from .._base.rows import check_row_order
 from .._base.types import Positions
 from ._resampling import Resampler
 
@@ -35,26 +39,45 @@ class OutOfBagBootstrap:
     random_state: Any = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.n_splits, int | np.integer) or self.n_splits < 1:
-            raise ValueError(f"n_splits must be 1 or more, not {self.n_splits!r}.")
+        check_count("n_splits", self.n_splits, 1)
 
     def split(
         self, X: Any, y: Any = None, groups: Any = None
     ) -> Iterator[tuple[Positions, Positions]]:
-        """Yield the positions of the training rows and of the test rows."""
-        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        if n_rows < 2:
-            raise ValueError(f"The bootstrap needs at least two rows, not {n_rows}.")
-        resampler = Resampler.of_rows(n_rows)
+        """Yield the positions of the training rows and of the test rows.
+
+        With ``groups``, a value for each row, it draws whole groups, so that no group
+        has rows on both sides.
+        """
+        resampler = _resampler_for(X, groups)
         random = check_random_state(self.random_state)
         n_left = self.n_splits
         while n_left:
-            train = resampler.draw(random)
-            test = np.flatnonzero(resampler.row_weights(train) == 0)
+            drawn = resampler.draw(random)
+            weights = resampler.row_weights(drawn)
+            test = np.flatnonzero(weights == 0)
             if len(test):
                 n_left -= 1
-                yield train, test
+                every_row = np.arange(len(weights))
+                yield drawn if groups is None else every_row.repeat(weights), test
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """The number of splits."""
         return self.n_splits
+
+
+def _resampler_for(X: Any, groups: Any) -> Resampler:
+    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+    if groups is None:
+        if n_rows < 2:
+            raise ValueError(f"The bootstrap needs at least two rows, not {n_rows}.")
+        return Resampler.of_rows(n_rows)
+
+    check_row_order(X=X, groups=groups)
+    (column,) = as_columns(groups=groups)
+    if len(column) != n_rows or pd.isna(column).any():
+        raise ValueError(f"groups must name a group for each of the {n_rows} rows.")
+    resampler = Resampler.of_groups(column)
+    if resampler.n_units < 2:
+        raise ValueError("The bootstrap needs at least two groups, but there is one.")
+    return resampler

@@ -66,7 +66,11 @@ def best_position(
     """Which cut-off is best, given tp, fp, fn and tn at each from the highest down."""
     merit = merit_of(counts, measure, bounds)
     if merit.max() > -np.inf:
-        return first_best(merit)
+        _, false_alarms, _, _ = counts
+        tied = ties_for_best(merit)
+        # Of the cut-offs with equally few false alarms, the lowest finds the most.
+        undominated = tied & (false_alarms == false_alarms[tied.argmax()])
+        return int(np.flatnonzero(undominated)[-1])
     if bounds:
         limits = ", ".join(map(str, bounds))
         raise ValueError(f"No cut-off has {limits}. Loosen the bounds.")

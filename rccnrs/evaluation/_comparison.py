@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from .._base.columns import as_columns, as_numbers
+from .._base.columns import as_columns, as_numbers, as_scored_rows
 from .._base.intervals import margin
-from .._base.labels import distinct_labels, find_positives, refuse_scores_as_labels
+from .._base.labels import distinct_labels, find_positives
 from .._base.types import Array, Flags, Floats
 from .._base.warn import undefined, warn_caller
 from ._results import Estimate, Result
@@ -37,6 +37,11 @@ class Difference(Result):
     statistic: float
     pvalue: float
 
+    @property
+    def value(self) -> float:
+        """The difference, under the name that every other estimate uses."""
+        return self.difference
+
 
 def auc_interval(
     y_true: ArrayLike,
@@ -54,9 +59,9 @@ def auc_interval(
     >>> auc_interval([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
     Estimate(value=0.8889, low=0.5809, high=1, standard_error=0.1571)
     """
-    truth, values = as_columns(y_true=y_true, scores=scores)
+    truth, (values,) = as_scored_rows(y_true, scores=scores)
     positive, _ = find_positives(truth, pos_label)
-    value, error = _delong(*_placements(positive, as_numbers("scores", values)))
+    value, error = _delong(*_placements(positive, values))
     if error == 0:
         warn_caller("The AUC interval has no width: these rows show no spread.")
     half_width = margin(error, confidence)
@@ -82,10 +87,10 @@ def delong_test(
     >>> round(delong_test(y, [6, 5, 3, 4, 2, 1], [6, 2, 1, 5, 4, 3]).difference, 3)
     0.556
     """
-    truth, first, second = as_columns(y_true=y_true, a=a, b=b)
+    truth, (first, second) = as_scored_rows(y_true, a=a, b=b)
     positive, _ = find_positives(truth, pos_label)
-    a_positives, a_negatives = _placements(positive, as_numbers("a", first))
-    b_positives, b_negatives = _placements(positive, as_numbers("b", second))
+    a_positives, a_negatives = _placements(positive, first)
+    b_positives, b_negatives = _placements(positive, second)
     gap, error = _delong(a_positives - b_positives, a_negatives - b_negatives)
     return _test(gap, error, confidence)
 
@@ -105,7 +110,7 @@ def mcnemar_test(
     0.03125
     """
     truth, first, second = as_columns(y_true=y_true, a=a, b=b)
-    refuse_scores_as_labels(distinct_labels(y_true=truth, a=first, b=second))
+    distinct_labels(y_true=truth, a=first, b=second)  # For its checks alone.
     a_is_right, b_is_right = first == truth, second == truth
     wins = int(np.sum(a_is_right & ~b_is_right))
     losses = int(np.sum(b_is_right & ~a_is_right))

@@ -8,9 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from .._base.columns import as_numbers
 from .._base.intervals import upper_tail
-from .._base.ratings import as_ratings
+from .._base.ratings import as_numeric_ratings
 from .._base.types import Floats
 from .._base.warn import undefined
 from ._results import Result
@@ -43,14 +42,15 @@ def kendall_w(ratings: ArrayLike) -> Concordance:
     Parameters
     ----------
     ratings : array-like
-        Scores or ranks, a row for each subject and a column for each rater.
+        Scores, ranks or ordered grades, a row for each subject and a column for each
+        rater.
 
     Examples
     --------
     >>> kendall_w([[1, 10], [2, 30], [3, 70]]).value
     1.0
     """
-    ranks = stats.rankdata(_numeric(ratings), axis=0)
+    ranks = stats.rankdata(as_numeric_ratings(ratings).to_numpy(), axis=0)
     n_subjects, n_raters = ranks.shape
     ranks -= (n_subjects + 1) / 2
     # Dividing by the spread that the ranks really have is the correction for ties.
@@ -77,6 +77,7 @@ def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
     ----------
     ratings : array-like
         Numbers, a row for each subject and a column for each rater, none missing.
+        Ordered grades count as 0, 1, 2 and so on.
     confidence : float
         The level of the intervals.
 
@@ -94,7 +95,7 @@ def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
     """
     tail = upper_tail(confidence)
     with np.errstate(divide="ignore", invalid="ignore"):
-        squares = _MeanSquares.of(_numeric(ratings))
+        squares = _MeanSquares.of(as_numeric_ratings(ratings).to_numpy())
         lines = {
             f"ICC({model},{unit})": _one_icc(squares, model, n_averaged, tail)
             for unit, n_averaged in [("1", 1), ("k", squares.n_raters)]
@@ -107,13 +108,6 @@ def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
             ", ".join(result.index[gaps]), "the subjects' mean ratings barely differ"
         )
     return result
-
-
-def _numeric(ratings: ArrayLike) -> Floats:
-    table = as_numbers("ratings", as_ratings(ratings)).astype(float)
-    if np.isinf(table).any():
-        raise ValueError("ratings must be finite.")
-    return table
 
 
 @dataclass(frozen=True)

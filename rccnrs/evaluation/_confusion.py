@@ -1,4 +1,4 @@
-"""Confusion matrices, from labels or from counts."""
+"""The confusion matrix, and the measures that it gives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,19 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from .._base.columns import as_amounts, as_columns, as_weights
-from .._base.labels import (
-    distinct_labels,
-    plain,
-    positive_label,
-    refuse_scores_as_labels,
-)
-from .._base.limits import check_class_limit
+from .._base.columns import as_amounts
+from .._base.frames import as_pandas
+from .._base.labels import plain, positive_label
 from .._base.types import Array, Floats
+from .._base.warn import warn_caller
 from ._averages import Averages, average
-from ._kappa import Kappa, kappa_of_counts
+from ._crosstabs import has_labels, order_was_chosen, read_crosstab, warn_of_totals
+from ._kappa import Kappa, agreement_credits, kappa_of_counts
 from ._measures import MeasureLike, as_measure, tabulate
 
 
@@ -27,6 +23,23 @@ class ConfusionMatrix:
     """How often each true class (a row) met each predicted class (a column).
 
     Build one from counts here, or from labels with :func:`confusion_matrix`.
+
+    To get the four counts of two classes, use ``tp``, ``fp``, ``fn`` and ``tn``, or
+    ``measure("tp", pos_label)``. Do not unpack ``counts``, whose order is that of
+    ``labels``: :meth:`Sweep.at` puts the positive class first, while
+    :func:`confusion_matrix` sorts the classes, and so puts 1 last.
+
+    Parameters
+    ----------
+    counts : array-like or DataFrame
+        A square table. A DataFrame, such as one from ``pandas.crosstab``, is read by
+        its labels: a class that one side lacks gets zeros, margins are dropped, and
+        axes with names such as "predicted" and "true" may come in either order.
+    labels : list, optional
+        The classes. If a DataFrame already has these labels, they set its order.
+    ordered : bool, optional
+        Whether the order of the classes means something. By default it does, unless
+        a crosstab has text labels in alphabetical order.
 
     Attributes
     ----------
@@ -47,26 +60,73 @@ class ConfusionMatrix:
     counts: Array
     labels: list[Any]
     ordered: bool
+    _order_may_be_accidental = False
 
     def __init__(
         self,
         counts: Any,
         labels: Sequence[Any] | None = None,
-        ordered: bool = True,
+        ordered: bool | None = None,
     ) -> None:
-        if isinstance(counts, pd.DataFrame) and labels is None:
-            if set(counts.index) != set(counts.columns):
-                raise ValueError("The rows and columns of counts name other classes.")
-            counts, labels = counts.loc[:, list(counts.index)], list(counts.index)
-        table = np.asarray(counts)
+        listed = None if labels is None else [plain(label) for label in labels]
+        given = counts.to_frame() if isinstance(counts, ConfusionMatrix) else counts
+        given = as_pandas(given)
+        is_crosstab = (
+            isinstance(given, pd.DataFrame) and given.size and has_labels(given)
+        )
+        if is_crosstab:
+            table, classes = read_crosstab(given, listed)
+        else:
+            table = np.asarray(given)
+            classes = (
+                list(range(len(np.atleast_1d(table)))) if listed is None else listed
+            )
+
         if table.ndim != 2 or table.shape[0] != table.shape[1] or table.size == 0:
             raise ValueError(f"counts must be a square table, not {table.shape}.")
-        names = list(range(len(table)) if labels is None else map(plain, labels))
-        if not len(names) == len(set(names)) == len(table):
+        if not len(classes) == len(set(classes)) == len(table):
             raise ValueError(f"labels must name the {len(table)} classes, once each.")
+        table = as_amounts("counts", table)
+        if listed is None:
+            warn_of_totals(table, classes[-1])
+
+        doubtful = False
+        if ordered is None:
+            ordered = True
+            if is_crosstab and listed is None and not order_was_chosen(given, classes):
+                # pandas sorts a crosstab and names its axes. A frame without names may
+                # have been typed in the right order, so it gets only a warning.
+                ordered = doubtful = given.index.name is None
+        # The dataclass is frozen, so its fields are set behind its back.
         vars(self).update(
-            counts=as_amounts("counts", table), labels=names, ordered=ordered
+            counts=table,
+            labels=classes,
+            ordered=ordered,
+            _order_may_be_accidental=doubtful,
         )
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.counts, dtype=dtype, copy=copy)
+
+    @property
+    def tp(self) -> float:
+        """The true positives, where the labels are 0/1, -1/1 or booleans."""
+        return self._named_count("tp")
+
+    @property
+    def fp(self) -> float:
+        """The false positives, for the same labels."""
+        return self._named_count("fp")
+
+    @property
+    def fn(self) -> float:
+        """The false negatives, for the same labels."""
+        return self._named_count("fn")
+
+    @property
+    def tn(self) -> float:
+        """The true negatives, for the same labels."""
+        return self._named_count("tn")
 
     @property
     def accuracy(self) -> float:
@@ -89,15 +149,27 @@ class ConfusionMatrix:
     ) -> Averages:
         """Macro and micro averages over ``classes``, by default every one."""
         over = self.labels if classes is None else list(classes)
-        chosen = pd.Index(self.labels).get_indexer(over)
-        if len(chosen) == 0 or (chosen < 0).any():
-            raise ValueError(f"classes must be some of {self.labels}, not {over}.")
+        place = {label: position for position, label in enumerate(self.labels)}
+        if not over or len(set(over) & set(place)) < len(over):
+            raise ValueError(
+                f"classes must be some of {self.labels}, once each, not {over}."
+            )
+        chosen = [place[label] for label in over]
         return average(self._one_against_rest()[:, chosen], beta, over, "classes")
 
     def kappa(self, weights: Any = None, confidence: float = 0.95) -> Kappa:
-        """Cohen's kappa of this table; see :func:`cohen_kappa`."""
-        order = self.labels if self.ordered else None
-        return kappa_of_counts(self.counts, order, weights, confidence)
+        """Cohen's kappa of this table; see :func:`cohen_kappa`.
+
+        The interval takes the counts for numbers of rows, and warns if they cannot be.
+        """
+        if isinstance(weights, str) and self._order_may_be_accidental:
+            warn_caller(
+                f"Weighted kappa takes the classes in the order {self.labels[:10]}, "
+                "which is the alphabet's. Pass labels=[lowest, ..., highest] to "
+                "ConfusionMatrix, to confirm or to change it."
+            )
+        credits = agreement_credits(weights, self.labels, self.ordered)
+        return kappa_of_counts(self.counts, credits, confidence)
 
     def to_frame(self) -> pd.DataFrame:
         """The counts, with the classes as index and columns."""
@@ -110,6 +182,12 @@ class ConfusionMatrix:
     def __repr__(self) -> str:
         return repr(self.to_frame())
 
+    def _named_count(self, name: str) -> float:
+        try:
+            return self.measure(name)
+        except ValueError as error:
+            raise ValueError(f'{error} Use measure("{name}", pos_label).') from None
+
     def _one_against_rest(self) -> Floats:
         """Rows tp, fp, fn and tn; a column for each class."""
         tp = self.counts.diagonal().astype(float)
@@ -118,69 +196,10 @@ class ConfusionMatrix:
         return np.array([tp, fp, fn, rest.clip(min=0)])
 
     def _four_counts(self, pos_label: Any) -> Floats:
-        if (positive := positive_label(self.labels, pos_label)) not in self.labels:
+        positive = positive_label(self.labels, pos_label)
+        if positive not in self.labels:
             return np.array([0.0, 0.0, 0.0, self.counts.sum()])
         return self._one_against_rest()[:, self.labels.index(positive)]
-
-
-def confusion_matrix(
-    y_true: ArrayLike,
-    y_pred: ArrayLike,
-    labels: Sequence[Any] | None = None,
-    sample_weight: ArrayLike | None = None,
-) -> ConfusionMatrix:
-    """Count how often each true class met each predicted class.
-
-    Parameters
-    ----------
-    y_true, y_pred : array-like
-        A class for each row, of one type in both. At most 10,000 classes.
-    labels : list, optional
-        Every class, in the order wanted. By default they are sorted, or in the order
-        of an ordered categorical.
-    sample_weight : array-like, optional
-        What each row counts for.
-
-    Examples
-    --------
-    >>> confusion_matrix(["a", "a", "b"], ["a", "b", "b"]).counts.tolist()
-    [[1, 1], [0, 1]]
-    """
-    return _count({"y_true": y_true, "y_pred": y_pred}, labels, sample_weight)
-
-
-def cohen_kappa(
-    a: ArrayLike,
-    b: ArrayLike,
-    weights: Any = None,
-    labels: Sequence[Any] | None = None,
-    *,
-    confidence: float = 0.95,
-) -> Kappa:
-    """Agreement between two raters beyond what chance would give, from -1 to 1.
-
-    The interval uses the standard error of Fleiss, Cohen and Everitt (1969). It is
-    too narrow on a few dozen rows, and has no width if the raters never disagree.
-
-    Parameters
-    ----------
-    a, b : array-like
-        Each rater's class for each row; for a classifier, truth and prediction.
-    weights : None, "linear", "quadratic" or square array
-        The penalty for each disagreement: all alike, by the gap between the classes,
-        by its square, or from your own table, which has a zero diagonal. Numeric
-        classes are spaced by value, and others evenly.
-    labels : list, optional
-        Every class, in order. Weights on text need this or an ordered categorical.
-    confidence : float
-        The level of the interval.
-
-    Examples
-    --------
-    >>> round(cohen_kappa([1, 2, 5, 5, 1, 2], [2, 1, 5, 2, 1, 5], "quadratic").value, 4)
-    0.4231
-    """
-    return _count({"a": a, "b": b}, labels, None).kappa(weights, confidence)
 
 
 def average_runs(
@@ -199,39 +218,3 @@ def average_runs(
         raise ValueError("matrices must be a list of one or more ConfusionMatrix.")
     counts = np.transpose([matrix._four_counts(pos_label) for matrix in matrices])
     return average(counts, beta, list(range(len(matrices))), "runs")
-
-
-def _count(
-    pair: dict[str, Any], labels: Sequence[Any] | None, sample_weight: Any
-) -> ConfusionMatrix:
-    *columns, weights = as_columns(**pair, sample_weight=sample_weight)
-    found = distinct_labels(**dict(zip(pair, columns, strict=True)))
-    order = _declared_order(pair) if labels is None else list(labels)
-    if order is None:
-        refuse_scores_as_labels(found)
-    elif unlisted := set(found) - set(order):
-        raise ValueError(
-            f"labels leaves out {sorted(unlisted)[:10]}. List every class."
-        )
-    classes = found if order is None else order
-    check_class_limit("labels", len(classes))
-    place = {label: position for position, label in enumerate(classes)}
-
-    def places(column: Array) -> Array:
-        codes, distinct = pd.factorize(column)
-        return np.asarray(np.array([place[plain(label)] for label in distinct])[codes])
-
-    cells = places(columns[0]) * len(classes) + places(columns[1])
-    counts = np.bincount(cells, as_weights(weights), len(classes) ** 2)
-    ordered = order is not None or not isinstance(classes[0], str)
-    return ConfusionMatrix(counts.reshape(len(classes), -1), classes, ordered)
-
-
-def _declared_order(pair: dict[str, Any]) -> list[Any] | None:
-    dtypes = [getattr(values, "dtype", None) for values in pair.values()]
-    orders = {tuple(d.categories) for d in dtypes if getattr(d, "ordered", False)}  # type: ignore[union-attr]
-    if len(orders) > 1:
-        raise ValueError(
-            f"{' and '.join(pair)} order their categories differently. Pass labels."
-        )
-    return list(orders.pop()) if orders else None

@@ -1,13 +1,20 @@
 """Fleiss' kappa, for any number of raters and missing ratings."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from .._base.columns import as_amounts
+from .._base.columns import as_amounts, as_numbers
+from .._base.frames import as_pandas
 from .._base.labels import distinct_labels, refuse_scores_as_labels
+from .._base.rater_columns import names_no_rater
 from .._base.ratings import as_ratings
+from .._base.types import Array
+from .._base.warn import warn_caller
+from ._crosstabs import without_totals
 from ._kappa import Kappa, kappa_estimate, undefined_kappa
 
 
@@ -20,8 +27,9 @@ def fleiss_kappa(ratings: ArrayLike, *, confidence: float = 0.95) -> Kappa:
     Parameters
     ----------
     ratings : array-like
-        A row for each subject and a column for each rater, holding classes. None or
-        NaN is a rating not given.
+        A row for each subject and a column for each rater, holding classes. None,
+        NaN or blank text is a rating not given. A table with a line for each rating,
+        or with a column of IDs, is refused or warned of.
     confidence : float
         The level of the interval.
 
@@ -30,7 +38,8 @@ def fleiss_kappa(ratings: ArrayLike, *, confidence: float = 0.95) -> Kappa:
     >>> fleiss_kappa([[0, 0, None], [1, 1, None], [0, 0, 0]]).value
     1.0
     """
-    table = as_ratings(ratings)
+    table = as_ratings(ratings).to_numpy()
+    _warn_if_counts(table)
     subjects, raters = np.nonzero(pd.notna(table))
     given = table[subjects, raters]
     labels = distinct_labels(ratings=given)
@@ -50,10 +59,48 @@ def fleiss_kappa_from_counts(counts: ArrayLike, *, confidence: float = 0.95) -> 
     >>> fleiss_kappa_from_counts([[2, 0], [0, 2], [2, 0], [1, 1]]).observed
     0.75
     """
-    table = np.asarray(counts)
+    table = np.asarray(_classes_only(as_pandas(counts)))
     if table.ndim != 2 or table.size == 0 or (as_amounts("counts", table) % 1).any():
         raise ValueError("counts must be a table of whole numbers, subjects × classes.")
     return _fleiss(sparse.csr_array(table.astype(float)), confidence)
+
+
+def _warn_if_counts(table: Array) -> None:
+    if len(table) < 8 or pd.api.types.infer_dtype(table.ravel()) != "integer":
+        return
+    totals = table.sum(axis=1)
+    if table.min() == 0 and totals[0] >= 2 and (totals == totals[0]).all():
+        warn_caller(
+            f"Every row of ratings adds up to {totals[0]}, as if it held how many "
+            "raters chose each class. If so, use fleiss_kappa_from_counts."
+        )
+
+
+def _classes_only(counts: Any) -> Any:
+    """A table of counts without its margins. A column of IDs is refused."""
+    if isinstance(counts, pd.DataFrame) and not counts.empty:
+        counts = without_totals(counts)
+    if np.ndim(counts) != 2:
+        return counts
+    frame = pd.DataFrame(counts)
+    for place, name in enumerate(frame.columns):
+        if _holds_ids(frame, place):
+            raise ValueError(
+                f"Every column of counts must be a class, but {name!r} holds IDs. "
+                "Drop it, or make it the index."
+            )
+    return counts
+
+
+def _holds_ids(counts: pd.DataFrame, place: int) -> bool:
+    column = counts.iloc[:, place]
+    if not column.is_unique or counts.shape[1] < 3:
+        return False
+    others = as_numbers("counts", np.delete(counts.to_numpy(), place, axis=1))
+    # If the other columns already account for every rater, this one counts none.
+    n_raters = others.sum(axis=1)
+    others_suffice = len(column) >= 4 and (n_raters == n_raters[0]).all()
+    return bool(others_suffice) or names_no_rater(column.name)
 
 
 def _fleiss(counts: sparse.csr_array, confidence: float) -> Kappa:

@@ -2,16 +2,18 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .._base.amounts import as_floats
 from .._base.columns import as_amounts
+from .._base.frames import as_pandas
 from .._base.intervals import margin
 from .._base.types import Array, Floats
-from .._base.warn import undefined
+from .._base.warn import undefined, warn_caller
+from ._crosstabs import has_labels, with_truth_in_rows
 from ._results import Estimate
 
 _BANDS = ["slight", "fair", "moderate", "substantial", "almost perfect"]
@@ -55,22 +57,20 @@ def undefined_kappa() -> Kappa:
     return Kappa(nan, nan, nan, nan, 1.0, 1.0, "undefined")
 
 
-def kappa_of_counts(
-    counts: Array, order: list[Any] | None, weights: Any, confidence: float
-) -> Kappa:
+def kappa_of_counts(counts: Array, credits: Floats | None, confidence: float) -> Kappa:
     n_rows = float(counts.sum())
     first_rater = counts.sum(axis=1) / n_rows
     second_rater = counts.sum(axis=0) / n_rows
     # Only the cells that occur are worked with, since there may be many classes.
     rows, columns = np.nonzero(counts)
+    _warn_unless_frequencies(counts[rows, columns])
     shares = counts[rows, columns] / n_rows
 
     # Each cell's credit, and the credit that each class can expect by chance.
-    if weights is None:
+    if credits is None:
         credit = (rows == columns).astype(float)
         by_row, by_column = second_rater, first_rater
     else:
-        credits = 1 - _penalties(weights, order, len(counts))
         credit = credits[rows, columns]
         by_row, by_column = credits @ second_rater, first_rater @ credits
     observed = shares @ credit
@@ -85,29 +85,69 @@ def kappa_of_counts(
     return kappa_estimate(observed, chance, error, confidence)
 
 
-def _penalties(weights: Any, order: list[Any] | None, n_classes: int) -> Floats:
-    """The penalty of each disagreement, scaled so that the worst is 1."""
+def _warn_unless_frequencies(counts: Array) -> None:
+    if not np.allclose(counts, np.round(counts), rtol=1e-12, atol=1e-9):
+        warn_caller(
+            "Kappa's interval takes counts and weights for frequencies, and these are "
+            f"not whole numbers. It is the interval for {counts.sum():.4g} rows, so "
+            "use the value alone, or count the rows without weights."
+        )
+
+
+def agreement_credits(weights: Any, classes: list[Any], ordered: bool) -> Floats | None:
+    """The credit for each pair of classes: 1 for agreeing, down to 0 for the worst."""
+    if weights is None:
+        return None
     if isinstance(weights, str) and weights not in ("linear", "quadratic"):
         raise ValueError(
             f'weights must be None, "linear", "quadratic" or a table, not {weights!r}.'
         )
-    if order is None:
+    weights = as_pandas(weights)
+    if _names_classes(weights, classes):
+        table = _checked_penalties(_in_order(weights, classes), len(classes))
+    elif not ordered:
         raise ValueError(
             "Weighted kappa needs the order of the classes, and text has none. Pass "
             "labels=[lowest, ..., highest], or use an ordered categorical."
         )
-    if isinstance(weights, str):
-        numeric = all(isinstance(label, Real) for label in order)
-        places = np.array(order if numeric else range(n_classes), dtype=float)
-        table = np.abs(places[:, None] - places) ** (1 if weights == "linear" else 2)
+    elif isinstance(weights, str):
+        table = _penalties_by_gap(classes, power=1 if weights == "linear" else 2)
     else:
-        if isinstance(weights, pd.DataFrame) and set(weights.index) == set(order):
-            weights = weights.loc[order, order]
-        table = np.asarray(weights)
-        if table.shape != (n_classes, n_classes) or table.diagonal().any():
-            raise ValueError(
-                f"weights must be a {n_classes} × {n_classes} table of penalties for "
-                "disagreement, with zeros on its diagonal."
-            )
-        table = as_amounts("weights", table)
-    return np.asarray(table / (table.max() or 1))
+        table = _checked_penalties(weights, len(classes))
+    # In place, since at the limit on classes each copy would take 800 MB.
+    table /= table.max() or 1
+    return np.asarray(np.subtract(1, table, out=table))
+
+
+def _names_classes(weights: Any, classes: list[Any]) -> bool:
+    if not isinstance(weights, pd.DataFrame) or not has_labels(weights):
+        return False
+    return not set(classes).isdisjoint([*weights.index, *weights.columns])
+
+
+def _in_order(weights: pd.DataFrame, classes: list[Any]) -> pd.DataFrame:
+    if not set(classes) <= set(weights.index) & set(weights.columns):
+        raise ValueError(
+            f"weights must name each of {classes[:10]} in its rows and in its columns."
+        )
+    return with_truth_in_rows(weights).reindex(index=classes, columns=classes)
+
+
+def _penalties_by_gap(classes: list[Any], power: int) -> Floats:
+    places = as_floats(np.fromiter(classes, dtype=object), "number")
+    if np.isnan(places).any():
+        places = np.arange(len(classes), dtype=float)
+    table = places[:, None] - places
+    np.abs(table, out=table)
+    table **= power
+    return table
+
+
+def _checked_penalties(weights: Any, n_classes: int) -> Floats:
+    table = np.asarray(weights)
+    if table.shape != (n_classes, n_classes) or table.diagonal().any():
+        raise ValueError(
+            f"weights must be a {n_classes} × {n_classes} table of penalties for "
+            "disagreement, with zeros on its diagonal."
+        )
+    return as_amounts("weights", table).astype(float)

@@ -8,6 +8,7 @@ import numpy as np
 
 from .._base.types import Floats
 from .._base.warn import undefined
+from . import _formulas as formulas
 
 Formula = Callable[[Floats, Floats, Floats, Floats], Any]
 
@@ -77,10 +78,9 @@ def f_beta(beta: float) -> Measure:
     """
     if not 0 < beta < np.inf:
         raise ValueError(f"beta must be a positive number, not {beta!r}.")
-    gain = 1 + beta**2
     return Measure(
         f"f{beta:g}",
-        lambda tp, fp, fn, tn: gain * tp / (gain * tp + beta**2 * fn + fp),
+        formulas.FBeta(beta),
         undefined_when="no row is positive, in truth or in prediction",
     )
 
@@ -93,51 +93,33 @@ def expected_cost(*, fp: float, fn: float) -> Measure:
     >>> float(expected_cost(fp=1, fn=5)(tp=3, fp=2, fn=1, tn=4))
     0.7
     """
-    alarm, miss = fp, fn
-    if not (0 <= alarm < np.inf and 0 <= miss < np.inf):
+    if not (0 <= fp < np.inf and 0 <= fn < np.inf):
         raise ValueError(f"Costs must be finite and not negative, not {fp} and {fn}.")
     return Measure(
-        "cost",
-        lambda tp, fp, fn, tn: (alarm * fp + miss * fn) / (tp + fp + fn + tn),
-        greater_is_better=False,
+        "cost", formulas.Cost(false_alarm=fp, miss=fn), greater_is_better=False
     )
-
-
-def _recall(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
-    return tp / (tp + fn)
-
-
-def _youden(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
-    return tp / (tp + fn) - fp / (fp + tn)
-
-
-def _kappa(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
-    return 2 * (tp * tn - fp * fn) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn))
 
 
 _NO_POSITIVE = "no row truly has the class"
 _NO_NEGATIVE = "every row truly has the class"
 _ONE_CLASS = "the true labels are all of one class"
+_NONE_FLAGGED = "no row is predicted to have the class"
 _NAMED = [
-    Measure("tp", lambda tp, fp, fn, tn: tp),
-    Measure("fp", lambda tp, fp, fn, tn: fp, greater_is_better=False),
-    Measure("fn", lambda tp, fp, fn, tn: fn, greater_is_better=False),
-    Measure("tn", lambda tp, fp, fn, tn: tn),
-    Measure("accuracy", lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn)),
-    Measure("flagged", lambda tp, fp, fn, tn: (tp + fp) / (tp + fp + fn + tn)),
-    Measure(
-        "precision",
-        lambda tp, fp, fn, tn: tp / (tp + fp),
-        undefined_when="no row is predicted to have the class",
-    ),
-    Measure("recall", _recall, True, _NO_POSITIVE),
-    Measure("tpr", _recall, True, _NO_POSITIVE),
-    Measure("specificity", lambda tp, fp, fn, tn: tn / (fp + tn), True, _NO_NEGATIVE),
-    Measure("fpr", lambda tp, fp, fn, tn: fp / (fp + tn), False, _NO_NEGATIVE),
+    Measure("tp", formulas.true_positives),
+    Measure("fp", formulas.false_positives, greater_is_better=False),
+    Measure("fn", formulas.false_negatives, greater_is_better=False),
+    Measure("tn", formulas.true_negatives),
+    Measure("accuracy", formulas.accuracy),
+    Measure("flagged", formulas.flagged),
+    Measure("precision", formulas.precision, undefined_when=_NONE_FLAGGED),
+    Measure("recall", formulas.recall, undefined_when=_NO_POSITIVE),
+    Measure("tpr", formulas.recall, undefined_when=_NO_POSITIVE),
+    Measure("specificity", formulas.specificity, undefined_when=_NO_NEGATIVE),
+    Measure("fpr", formulas.fpr, greater_is_better=False, undefined_when=_NO_NEGATIVE),
     f_beta(1),
-    Measure("kappa", _kappa, True, "chance agreement is 1"),
-    Measure("youden", _youden, True, _ONE_CLASS),
-    Measure("balanced_accuracy", lambda *c: (1 + _youden(*c)) / 2, True, _ONE_CLASS),
+    Measure("kappa", formulas.kappa, undefined_when="chance agreement is 1"),
+    Measure("youden", formulas.youden, undefined_when=_ONE_CLASS),
+    Measure("balanced_accuracy", formulas.balanced_accuracy, undefined_when=_ONE_CLASS),
 ]
 _BY_NAME = {measure.name: measure for measure in _NAMED}
 _OF_WHOLE_CURVE = {"auc", "roc_auc", "ap", "average_precision", "bep", "break_even"}
@@ -148,7 +130,7 @@ def as_measure(measure: MeasureLike) -> Measure:
         return measure
     if callable(measure):
         return Measure(getattr(measure, "__name__", "measure"), measure)
-    if measure in _BY_NAME:
+    if isinstance(measure, str) and measure in _BY_NAME:
         return _BY_NAME[measure]
     if str(measure).lower() in _OF_WHOLE_CURVE:
         raise ValueError(

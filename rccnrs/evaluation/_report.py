@@ -1,6 +1,6 @@
 """Everything a practitioner asks of some models' scores, in one call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -14,7 +14,7 @@ from .._base.types import Flags
 from ._comparison import auc_interval
 from ._measures import Measure, MeasureLike, as_measure
 from ._pairs import compare_pairs
-from ._report_text import as_text
+from ._report_text import as_html, as_text
 from ._resampled_measures import resampled_measures
 from ._results import Estimate
 from ._sweep import Sweep, sweep
@@ -38,13 +38,17 @@ class Report:
         measure's ``value`` there. That value is optimistic; ``held_out``, ``low``
         and ``high`` show what such a choice gives on rows that took no part in it.
     model : str
-        The model with the best ``held_out`` value.
+        The model with the best ``held_out`` value. The printed report says if flagging
+        no row, or every row, does as well.
     cutoff : float
-        Its recommended cut-off.
+        Its cut-off, exactly. The printed report shortens each cut-off only so far that
+        it flags the same rows; pandas, when it shows ``cutoffs``, simply rounds.
     measure : Measure
         What the cut-offs were chosen for.
     sweeps : dict
         Each model's :class:`Sweep`.
+    confidence : float
+        The level of the intervals, and of the tests behind the advice.
     """
 
     measures: pd.DataFrame
@@ -54,9 +58,13 @@ class Report:
     cutoff: float
     measure: Measure
     sweeps: dict[str, Sweep]
+    confidence: float = 0.95
 
     def __repr__(self) -> str:
         return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
 
 def report(
@@ -67,7 +75,7 @@ def report(
     measure: MeasureLike = "kappa",
     confidence: float = 0.95,
     n_resamples: int = 500,
-    random_state: int = 0,
+    random_state: Any = 0,
 ) -> Report:
     """Measures with intervals, paired comparisons and a recommended cut-off.
 
@@ -86,10 +94,10 @@ def report(
     measure : str, Measure or function
         What to choose the cut-off for, such as ``expected_cost(fp=1, fn=5)``.
     confidence : float
-        The level of the intervals.
+        The level of the intervals, and of the tests behind the advice.
     n_resamples : int
         Bootstrap resamples. Each takes time in proportion to the number of rows.
-    random_state : int
+    random_state : int, RandomState or None
         Seeds them.
 
     Examples
@@ -110,7 +118,7 @@ def report(
     rankings = {}
     choices = {}
     for name, column in columns.items():
-        swept = sweeps[name] = sweep(truth, column, pos_label)
+        swept = sweeps[name] = replace(sweep(positive, column), pos_label=pos_label)
         draws = resampled_measures(positive, column, measure, n_resamples, random_state)
         ends = draws.quantile(tails).set_axis(["low", "high"])
         auc = auc_interval(positive, column, confidence=confidence)
@@ -130,6 +138,7 @@ def report(
         cutoff=choices[model]["cutoff"],
         measure=measure,
         sweeps=sweeps,
+        confidence=confidence,
     )
 
 

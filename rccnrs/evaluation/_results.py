@@ -2,19 +2,34 @@
 
 from dataclasses import dataclass, fields
 from textwrap import fill
+from typing import ClassVar
+
+from .._base.labels import plain
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
     """Shows its fields to four significant figures."""
 
+    # A rounded cut-off could flag other rows, so subclasses list theirs here.
+    _shown_in_full: ClassVar[tuple[str, ...]] = ()
+
     def __repr__(self) -> str:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        shown = ", ".join(
-            f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value!r}"
-            for name, value in values.items()
+        shown = ", ".join(self._show(field.name) for field in fields(self))
+        return fill(
+            f"{type(self).__name__}({shown})",
+            width=80,
+            subsequent_indent="    ",
+            break_on_hyphens=False,
         )
-        return fill(f"{type(self).__name__}({shown})", 80, subsequent_indent="    ")
+
+    def _show(self, name: str) -> str:
+        value = plain(getattr(self, name))
+        if name == "pvalue" and value == 0:
+            return "pvalue<1e-300"  # It is too small for a float, but it is not 0.
+        if isinstance(value, float) and name not in self._shown_in_full:
+            return f"{name}={value:.4g}"
+        return f"{name}={value!r}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._base.columns import as_columns, as_numbers, as_weights
+from .._base.columns import as_scores, as_weighted_columns, declared_order
 from .._base.labels import find_positives
 from .._base.types import Array, Flags, Floats
 from .._base.warn import undefined, warn_caller
@@ -36,6 +36,8 @@ class Cutoff(Result):
     cutoff: float
     value: float
     measure: str
+
+    _shown_in_full = ("cutoff",)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -136,7 +138,11 @@ class Sweep:
         return pd.DataFrame(tabulate(measures, *self._counts), index)
 
     def at(self, cutoff: float) -> ConfusionMatrix:
-        """The matrix at any cut-off, with labels True (positive) and False."""
+        """The matrix at any cut-off, with labels True (positive) and False.
+
+        The positive class comes first here, but last in :func:`confusion_matrix` of
+        0s and 1s. So read the matrix's ``tp``, ``fp``, ``fn`` and ``tn`` by name.
+        """
         if np.isnan(cutoff):
             raise ValueError("cutoff is NaN.")
         last = np.count_nonzero(self.cutoffs >= cutoff) - 1
@@ -152,7 +158,10 @@ class Sweep:
         at_most: Mapping[Any, float] | None = None,
         at_least: Mapping[Any, float] | None = None,
     ) -> Cutoff:
-        """The observed score at which ``measure`` is best; the highest, on a tie.
+        """The observed score at which ``measure`` is best.
+
+        A tie goes to the highest, unless a lower one finds more positives with no more
+        false alarms.
 
         ``at_most={"fpr": 0.2}`` or ``at_least={"recall": 0.9}`` allows only the
         cut-offs that meet those bounds. It warns if flagging no row would be better.
@@ -218,7 +227,8 @@ def sweep(
     y_true : array-like
         Each row's true class, one of two.
     scores : array-like
-        Any numbers that are higher for rows more likely to be positive.
+        Any numbers that are higher for rows more likely to be positive. The grades
+        of an ordered categorical count as 0, 1, 2 and so on, and so do the cut-offs.
     pos_label : optional
         The positive class. Only 0/1, -1/1 and booleans have a default.
     sample_weight : array-like, optional
@@ -232,17 +242,16 @@ def sweep(
     >>> s.best_cutoff("f1")
     Cutoff(cutoff=0.7, value=0.8, measure='f1')
     """
-    truth, values, weights = as_columns(
-        y_true=y_true, scores=scores, sample_weight=sample_weight
+    (truth, values), weights = as_weighted_columns(
+        sample_weight, y_true=y_true, scores=scores
     )
     positive, pos_label = find_positives(truth, pos_label)
-    values = as_numbers("scores", values)
-    amounts = as_weights(weights)
-    if amounts is None:
+    values = as_scores("scores", values, declared_order(scores))
+    if weights is None:
         return Sweep(*_count(positive, values), pos_label)
-    kept = amounts > 0
+    kept = weights > 0
     cutoffs, places = np.unique(values[kept], return_inverse=True)
-    return sweep_of_places(cutoffs, places, positive[kept], amounts[kept], pos_label)
+    return sweep_of_places(cutoffs, places, positive[kept], weights[kept], pos_label)
 
 
 def _count(positive: Flags, scores: Array) -> tuple[Array, Floats, Floats]:

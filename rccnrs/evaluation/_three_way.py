@@ -1,5 +1,6 @@
 """Three-way decisions: accept, reject, or defer to someone who knows more."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._base.checks import check_sweep
-from .._base.columns import as_columns, as_numbers
+from .._base.columns import as_columns, as_scores, declared_order
 from .._base.types import Array, Floats
 from ._choosing import first_best
 from ._results import Result
@@ -23,6 +24,7 @@ class ThreeWayRule(Result):
 
     ``costs`` is, throughout, a mapping from ``"accept"``, ``"defer"`` and
     ``"reject"`` to a pair: that action's cost on a positive row, then on a negative.
+    A pair with the labels ``"positive"`` and ``"negative"`` is read by those.
 
     Attributes
     ----------
@@ -43,6 +45,8 @@ class ThreeWayRule(Result):
 
     reject_below: float
     accept_from: float
+
+    _shown_in_full = ("reject_below", "accept_from")
 
     def __post_init__(self) -> None:
         if not self.reject_below <= self.accept_from:
@@ -80,7 +84,8 @@ class ThreeWayRule(Result):
 
     def decide(self, scores: ArrayLike) -> Array:
         """``"accept"``, ``"defer"`` or ``"reject"`` for each score."""
-        values = as_numbers("scores", *as_columns(scores=scores))
+        (column,) = as_columns(scores=scores)
+        values = as_scores("scores", column, declared_order(scores))
         unless_accepted = np.where(values < self.reject_below, "reject", "defer")
         return np.where(values >= self.accept_from, "accept", unless_accepted)
 
@@ -98,9 +103,11 @@ class ThreeWayRule(Result):
 
 
 def _check_costs(costs: Any) -> Floats:
-    rows = costs.T if isinstance(costs, pd.DataFrame) else costs
+    if isinstance(costs, pd.DataFrame) and "accept" in costs.index:
+        costs = costs.T
     try:
-        table = np.array([rows[action] for action in ACTIONS], float).reshape(3, 2)
+        pairs = [_positive_first(costs[action]) for action in ACTIONS]
+        table = np.array(pairs, float).reshape(3, 2)
     except (KeyError, IndexError, TypeError, ValueError):
         raise ValueError(
             f"costs must map each of {ACTIONS} to two numbers: its cost on a positive "
@@ -118,6 +125,16 @@ def _check_costs(costs: Any) -> Floats:
             "(positive, negative)?"
         )
     return table
+
+
+def _positive_first(pair: Any) -> Any:
+    """A pair of costs, read by name if it has the names that ``outcomes`` uses."""
+    if not isinstance(pair, Mapping | pd.Series):
+        return pair
+    by_name = {str(name).lower(): cost for name, cost in pair.items()}
+    if set(by_name) == {"positive", "negative"}:
+        return by_name["positive"], by_name["negative"]
+    return pair
 
 
 def deferral_curve(swept: Sweep, cutoff: float) -> pd.DataFrame:

@@ -77,7 +77,7 @@ def test_each_exercise_has_a_solution_that_passes_its_check(path):
 def test_nbval_fails_when_a_formula_is_changed(tmp_path, formula, status):
     # No assert in this chapter covers specificity: only its saved output does.
     shutil.copytree(ROOT / "rccnrs", tmp_path / "rccnrs")
-    source = tmp_path / "rccnrs/evaluation/_measures.py"
+    source = tmp_path / "rccnrs/evaluation/_formulas.py"
     source.write_text(source.read_text().replace("tn / (fp + tn)", formula))
     main(["book", "--student", str(tmp_path / "copy")])
     done = subprocess.run(

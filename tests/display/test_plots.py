@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 from sklearn import metrics
 
 from rccnrs import RCCNRSClassifier, datasets, display, evaluation
@@ -95,6 +96,151 @@ def test_weights_are_drawn_by_name_heaviest_first():
     names = [label.get_text() for label in ax.get_yticklabels()]
     assert names == ["humidity", "windy", "temperature", "outlook"]
     assert [bar.get_width() for bar in ax.patches] == [4, 3, 2, 1]
+
+
+def tick_names(axis):
+    return [label.get_text() for label in axis.get_ticklabels()]
+
+
+def test_the_matrix_has_true_classes_down_the_side():
+    ax = display.plot_confusion(evaluation.ConfusionMatrix([[6, 2], [1, 9]], [*"ab"]))
+    written = {text.get_position(): text.get_text() for text in ax.texts}
+    assert written == {(0, 0): "6", (1, 0): "2", (0, 1): "1", (1, 1): "9"}
+    assert_allclose(ax.images[0].get_array(), [[0.75, 0.25], [0.1, 0.9]])
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Predicted class", "True class")
+    assert tick_names(ax.xaxis) == tick_names(ax.yaxis) == ["a", "b"]
+
+
+def test_each_interval_is_a_bar_with_a_dot_at_its_value():
+    estimates = {
+        "auc": evaluation.Estimate(0.5, 0.2, 0.6, 0.1),
+        "gap": evaluation.Difference(-0.1, -0.3, 0.4, 0, 1),
+    }
+    table = pd.DataFrame(
+        [[0.5, 0.2, 0.6], [-0.1, -0.3, 0.4]], list(estimates), ["value", "low", "high"]
+    )
+    for form in (estimates, table):
+        ax = display.plot_intervals(form, reference=0.05)
+        *drawn, reference = (line.get_xydata().tolist() for line in ax.lines)
+        assert drawn == [
+            [[0.2, 0], [0.6, 0]],
+            [[0.5, 0]],
+            [[-0.3, 1], [0.4, 1]],
+            [[-0.1, 1]],
+        ]
+        assert (reference[0][0], tick_names(ax.yaxis)) == (0.05, ["auc", "gap"])
+
+
+def test_a_trend_is_the_mean_with_its_t_interval():
+    values = np.random.RandomState(0).rand(2, 3, 5)
+    index = pd.MultiIndex.from_product([["p", "q"], [30, 10, 20], range(5)])
+    results = pd.Series(
+        values.ravel(), index.set_names(["by", "x", "repeat"]), name="y"
+    )
+    ax = display.plot_trend(results.reset_index(), "x", "y", "by")
+    for name, own, band in zip("pq", values[:, [1, 2, 0]], ax.collections, strict=True):
+        assert_allclose(line_called(ax, name), [[10, 20, 30], own.mean(axis=1)])
+        ends = stats.ttest_1samp(own, 0, axis=1).confidence_interval()
+        drawn = np.unique(band.get_paths()[0].vertices[:, 1])
+        assert_allclose(drawn, np.sort(np.ravel(ends)))
+
+
+def test_the_deferral_plot_is_error_against_the_share_deferred():
+    curve = evaluation.deferral_curve(evaluation.sweep([1, 0, 1, 0], [9, 6, 4, 2]), 5)
+    drawn = line_called(display.plot_deferral({"mine": curve}), "mine")
+    assert drawn.tolist() == [[0, 0.5, 0.75], [0.5, 0, 0]]
+
+
+def test_ratings_are_drawn_in_order_of_the_subjects_means():
+    ax = display.plot_ratings([[5, 9], [1, 2], [4, 3]])
+    assert line_called(ax, "rater 1").tolist() == [[1, 2, 3], [1, 4, 5]]
+    assert line_called(ax, "rater 2").tolist() == [[1, 2, 3], [2, 3, 9]]
+
+
+def test_the_hull_and_the_break_even_point():
+    swept = evaluation.sweep([1, 0, 1, 0], [4, 3, 2, 1])
+    hull = line_called(display.plot_roc(swept, hull=True), "convex")
+    assert hull.tolist() == [[0, 0, 0.5, 1], [0, 0.5, 1, 1]]
+    assert display.plot_pr(swept).lines[-1].get_xydata().tolist() == [[0.5, 0.5]]
+
+
+def test_the_histogram_puts_each_score_in_its_bar():
+    above, below = (patch.get_data() for patch in display.plot_scores(SWEEP).patches)
+    assert_allclose(above.values, np.histogram(SCORES[TRUTH], above.edges)[0])
+    assert_allclose(-below.values, np.histogram(SCORES[~TRUTH], below.edges)[0])
+
+
+@pytest.mark.parametrize("scores", [[0.3, 0.1 + 0.2], [1, 1], [2**60, 2**60 + 1]])
+def test_scores_with_no_room_between_them_can_be_drawn(scores):
+    above, below = display.plot_scores(evaluation.sweep([0, 1], scores)).patches
+    assert (above.get_data().values.sum(), below.get_data().values.sum()) == (1, -1)
+
+
+def test_the_report_is_drawn_at_its_cutoff():
+    report = evaluation.report(TRUTH, {"mine": SCORES / 3}, n_resamples=20)
+    roc, _, cutoffs, matrix = display.plot_report(report).axes
+    assert_allclose(line_called(roc, "mine"), SWEEP.roc_curve[["fpr", "tpr"]].T)
+    assert cutoffs.lines[-1].get_xdata()[0] == report.cutoff
+    flagged = float(matrix.get_title().split()[-1]) <= SCORES / 3
+    expected = metrics.confusion_matrix(TRUTH, flagged, labels=[True, False])
+    assert [int(text.get_text()) for text in matrix.texts] == list(expected.ravel())
+
+
+@pytest.mark.parametrize("name", ["model", "a very long name of a model " * 4])
+def test_a_report_on_thirty_models_keeps_room_for_its_curves(name):
+    scores = {f"{name}{n}": SCORES + TRUTH * n / 29 for n in range(30)}
+    report = evaluation.report(TRUTH, scores, n_resamples=5)
+    figure = display.plot_report(report)
+    figure.draw_without_rendering()
+    roc = figure.axes[0]
+    assert min(ax.get_position().height for ax in figure.axes) > 0.25
+    assert roc.get_legend().get_window_extent().height < roc.bbox.height / 2
+    names = [text.get_text() for text in roc.get_legend().get_texts()]
+    assert report.model[-4:] + " (AUC" in names[0]
+    assert (len(roc.lines), names[-1]) == (31, "20 more")
+
+
+def test_long_class_names_leave_room_for_the_matrix():
+    names = [f"{word} of a class with a very long name " * 2 for word in ("one", "two")]
+    ax = display.plot_confusion(evaluation.ConfusionMatrix(np.eye(2), names))
+    ax.figure.draw_without_rendering()
+    assert ax.get_position().width > 0.4
+
+
+def test_the_covering_and_the_election_show_the_neighbourhoods():
+    # Rows 0 and 1 cover each other, and row 2 stands alone in its class.
+    X, y = [["a", "x"], ["a", "y"], ["b", "z"]], ["p", "p", "q"]
+    model = RCCNRSClassifier().fit(X, y)
+    ax = display.plot_covering(model, X, y)
+    spots = {t.get_text(): t.get_position() for t in ax.texts if t.get_text()}
+    (arrow,) = (text for text in ax.texts if not text.get_text())
+    assert (tuple(arrow.xyann), tuple(arrow.xy)) == (spots["0"], spots["1"])
+    is_white = [(dot.get_facecolor() == 1).all() for dot in ax.collections]
+    assert is_white == [False, True, False]
+
+    ax = display.plot_election(model, X, y, 1)
+    is_filled = (ax.images[0].get_array() < 1).any(axis=2)
+    assert is_filled.astype(int).tolist() == [[1, 1, 0], [1, 1, 0], [0, 0, 1]]
+    assert tick_names(ax.yaxis) == ["★ 0", "1", "2"]
+    assert tick_names(ax.child_axes[0].yaxis) == ["0", "0", "1"]
+    with pytest.raises(ValueError, match="Align"):
+        display.plot_covering(model, pd.DataFrame(X), pd.Series(y)[::-1])
+
+
+@pytest.mark.parametrize(
+    ("strategy", "source", "target"),
+    [
+        ("ERC1", "Majority\nvote", "Predicted\nlabels"),
+        ("ERC2", "Full model\n(all rows)", "Majority\nvote"),
+        ("ERC3", "Training rows +\nadopted rows", "Final\nmodel"),
+    ],
+)
+def test_the_arrows_of_a_diagram_point_forward(strategy, source, target):
+    texts = display.plot_data_flow(strategy).texts
+    box_at = {text.get_position(): text.get_text() for text in texts if text.get_text()}
+    arrows = {(box_at[t.xyann], box_at[t.xy]) for t in texts if not t.get_text()}
+    assert (source, target) in arrows
+    assert "Training\nrows" not in {end for _, end in arrows}
 
 
 def fitted_on(name):

@@ -1,25 +1,17 @@
-"""Tests of a difference, the bootstrap and the report."""
+"""Tests of a difference, and the bootstrap."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from made_up import two_models
 from scipy import stats
-from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from statsmodels.stats.contingency_tables import mcnemar
-from statsmodels.stats.multitest import multipletests
 
 from rccnrs import evaluation as ev
 
 seeds = pytest.mark.parametrize("seed", range(10))
-
-
-def two_models(seed, n_rows=60):
-    random = np.random.RandomState(seed)
-    y, shared = np.arange(n_rows) % 3 == 0, random.randn(n_rows)
-    a, b = (np.round(lift * y + shared + random.randn(n_rows)) for lift in (2, 1))
-    return y, a, b
 
 
 @seeds
@@ -89,37 +81,21 @@ def test_scikit_learn_takes_the_bootstrap_as_cv():
     assert search.fit(a[:, None], y).n_splits_ == 7
 
 
-def test_report_agrees_with_its_parts():
-    y, a, b = two_models(0, 300)
-    labels, cost = np.where(y, "ill", "well"), ev.expected_cost(fp=1, fn=2)
-    scores = pd.DataFrame({"weak": b, "strong": a, "twin": b + np.arange(300) % 2})
-    found = ev.report(labels, scores, "ill", measure=cost, n_resamples=100)
-    measures = found.measures
-    assert measures.loc[("weak", "roc_auc"), "value"] == pytest.approx(
-        metrics.roc_auc_score(y, b)
-    )
-    assert measures["value"].between(measures["low"], measures["high"]).all()
-    holm = multipletests(found.comparisons["pvalue"], method="holm")[1]
-    assert list(found.comparisons["pvalue_holm"]) == pytest.approx(holm)
-    assert (found.model, found.cutoff) == (
-        "strong",
-        ev.sweep(y, a).best_cutoff(cost).cutoff,
-    )
-    assert "Recommended: strong, calling a row 'ill'" in repr(found)
+def test_bootstrap_keeps_groups_whole():
+    groups = np.array([*"aaabbcddddef"])
+    splits = list(ev.OutOfBagBootstrap(50, 0).split(groups, groups=groups))
+    assert len(splits) == 50
+    for train, test in splits:
+        assert set(groups[train]).isdisjoint(groups[test])
+        assert set(train) | set(test) == set(range(12))
+        times = pd.Series(np.bincount(train, minlength=12)).groupby(groups)
+        assert (times.nunique().max(), times.first().sum()) == (1, 6)
 
 
-def test_report_does_not_believe_a_cutoff_chosen_on_noise():
-    random = np.random.RandomState(0)
-    lines = pd.concat(
-        ev.report(np.arange(60) % 2, random.rand(60), n_resamples=30).cutoffs
-        for _ in range(30)
-    )
-    assert lines["value"].mean() > 0.1
-    assert abs(lines["held_out"].mean()) < 0.04
-
-
-def test_report_names_only_the_rivals_that_it_cannot_tell_apart():
-    y = np.arange(20) % 2
-    with pytest.warns(UserWarning, match="no width|never varies"):
-        found = ev.report(y, {"a": y, "copy": y, "flat": 0 * y}, n_resamples=5)
-    assert repr(found).endswith("that of copy.")
+@pytest.mark.parametrize(
+    ("groups", "message"),
+    [([1, 1, 1], "two groups"), ([1, 2], "each of the 3"), ([1, 2, None], "each of")],
+)
+def test_bad_groups(groups, message):
+    with pytest.raises(ValueError, match=message):
+        next(ev.OutOfBagBootstrap().split([1, 2, 3], groups=groups))

@@ -105,7 +105,8 @@ def test_best_cutoff_by_cost_and_under_a_constraint(seed):
     choice = max(allowed, key=lambda c: sum(scores[y == 1] >= c))
     assert s.best_cutoff("recall", at_most={"fpr": 0.7}).cutoff == choice
     allowed = [c for c in cutoffs if np.mean(scores[y == 1] >= c) >= 0.5]
-    assert s.best_cutoff("fpr", at_least={"recall": 0.5}).cutoff == allowed[0]
+    choice = min(allowed, key=lambda c: (sum(scores[y == 0] >= c), c))
+    assert s.best_cutoff("fpr", at_least={"recall": 0.5}).cutoff == choice
 
 
 def test_when_no_observed_cutoff_will_do():
@@ -210,3 +211,23 @@ def test_deferral_curve(seed):
         decided = np.abs(scores - 0.5) >= line.margin
         assert line.deferred == pytest.approx(1 - decided.mean())
         assert line.error == pytest.approx(np.mean(((scores >= 0.5) != y)[decided]))
+
+
+def test_a_tie_is_not_won_by_a_cutoff_that_finds_less_for_nothing():
+    s = ev.sweep([0, 0, 0, 1, 1], [1, 2, 3, 4, 5])
+    assert s.best_cutoff("specificity", at_least={"recall": 0.5}).cutoff == 4
+    assert s.best_cutoff("precision").cutoff == 4
+    assert s.best_cutoff("precision", at_most={"flagged": 0.2}).cutoff == 5
+
+
+@seeds
+@pytest.mark.filterwarnings("ignore:Flagging no row")
+@pytest.mark.parametrize(
+    "measure",
+    ["specificity", "precision", "recall", "fn", ev.expected_cost(fp=1, fn=0)],
+)
+def test_the_best_cutoff_is_never_dominated(seed, measure):
+    s = ev.sweep(*tied_scores(seed)[:2])
+    counts = s.table(["tp", "fp"])
+    tp, fp = counts.loc[s.best_cutoff(measure, at_least={"recall": 0.1}).cutoff]
+    assert ((counts["tp"] >= tp) & (counts["fp"] <= fp)).sum() == 1

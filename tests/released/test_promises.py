@@ -17,6 +17,11 @@ from rccnrs.cli import main
 
 ROOT = Path(__file__).parents[2]
 RELEASE = Path(__file__).with_name("cd210fe")
+CORRECTED_DEFAULTS = {
+    "rccnrs.evaluation.ConfusionMatrix: ordered has another default": (
+        "True made weighted kappa trust the alphabetical order of a crosstab"
+    ),
+}
 
 
 def recorded(name):
@@ -30,7 +35,7 @@ def test_every_name_takes_the_arguments_that_it_took():
             faults.append(f"{name} is gone")
         elif arguments is not None:
             faults += [f"{name}: {fault}" for fault in breaks(arguments, today[name])]
-    assert faults == []
+    assert faults == list(CORRECTED_DEFAULTS)
 
 
 @pytest.mark.parametrize(

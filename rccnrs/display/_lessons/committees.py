@@ -8,6 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from ..._base.checks import check_columns
+from ..._base.labels import check_labels
 from ...classifiers import (
     ERC1Classifier,
     ERC2Classifier,
@@ -26,7 +28,7 @@ _AT_FIVE = _FOLDS.index(5)
 def explore_votes(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Explorer:
     """Change ERC1's k; see how many members get each test row right."""
     models = {k: ERC1Classifier(n_folds=k).fit(X, y) for k in _FOLDS}
-    truth = np.asarray(y_test)
+    truth = check_labels(X_test, y_test, "y_test")
 
     @cache
     def hits(k: int) -> Any:
@@ -56,7 +58,7 @@ def explore_votes(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Explo
 def explore_selection(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Explorer:
     """Change ERC2's k; see whether the members it keeps are the better ones."""
     models = {k: ERC2Classifier(n_folds=k).fit(X, y) for k in _FOLDS}
-    truth = np.asarray(y_test)[:, None]
+    truth = check_labels(X_test, y_test, "y_test")[:, None]
     on_test = {
         k: (m.member_predictions(X_test) == truth).mean(0) for k, m in models.items()
     }
@@ -93,11 +95,12 @@ def explore_selection(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> E
 
 def explore_adoption(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Explorer:
     """Change ERC3's k; see how many rows it adopts, and how many wrongly."""
+    truth = check_labels(X_test, y_test, "y_test")
 
     @cache
     def measure(k: int) -> dict[str, float]:
         model = ERC3Classifier(n_folds=k).fit(X, y, X_unlabeled=X_test)
-        right = np.asarray(y_test)[model.adopted_indices_] == model.adopted_labels_
+        right = truth[model.adopted_indices_] == model.adopted_labels_
         return {
             "adopted rightly": right.sum(),
             "adopted wrongly": (~right).sum(),
@@ -126,6 +129,7 @@ def explore_gains(results: pd.DataFrame, table: str) -> Explorer:
 
     ``results`` come from the paper study of ``experiments.reproduce``.
     """
+    results = check_columns("results", results, ["table", "fraction", "repeat"])
     if table not in set(results["table"]):
         raise ValueError(f"results has no table {table!r}: {set(results['table'])}.")
     gained = gains(results[results["table"] == table])
@@ -154,7 +158,7 @@ def explore_forest(
     forest: RepresentativeForestClassifier, X_test: Any, y_test: ArrayLike
 ) -> Explorer:
     """Let more of a fitted forest's members vote; see right and wrong rows part."""
-    truth = np.asarray(y_test)
+    truth = check_labels(X_test, y_test, "y_test", known=forest.classes_)
     sizes = np.unique(np.geomspace(1, len(forest.estimators_), 12).round().astype(int))
     stages = {
         size: (forest.classes_[shares.argmax(axis=1)] == truth, shares.max(axis=1))

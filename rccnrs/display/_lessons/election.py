@@ -8,9 +8,10 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from ..._base.labels import check_labels
 from ..._base.types import Flags
 from ...classifiers import RCCNRSClassifier
-from .._style import GREY, PALE, PALETTE, add_legend, as_typed, axes_or_new
+from .._style import GREY, PALE, PALETTE, add_legend, as_label, axes_or_new
 
 MOST_ROWS_DRAWN = 40
 
@@ -35,7 +36,7 @@ def class_colours(model: RCCNRSClassifier, y: ArrayLike) -> list[str]:
 def _class_keys(model: RCCNRSClassifier) -> list[Line2D]:
     colours = class_colours(model, model.classes_)
     return [
-        Line2D([], [], marker="s", linestyle="", color=colour, label=as_typed(name))
+        Line2D([], [], marker="s", linestyle="", color=colour, label=as_label(name, 24))
         for name, colour in zip(model.classes_, colours, strict=True)
     ]
 
@@ -48,8 +49,9 @@ def plot_covering(
     Representatives are filled. It draws at most 40 rows.
     """
     inside = neighbourhoods(model, X)
+    y = check_labels(X, y, known=model.classes_)
     ax = axes_or_new(ax, (5.6, 4.2))
-    turns = np.argsort(np.argsort(np.asarray(y), kind="stable")) / len(inside)
+    turns = np.argsort(np.argsort(y, kind="stable")) / len(inside)
     spots = np.column_stack([np.sin(2 * np.pi * turns), np.cos(2 * np.pi * turns)])
     for row, colour in enumerate(class_colours(model, y)):
         elected = row in model.representative_indices_
@@ -78,11 +80,12 @@ def plot_election(
     40 rows.
     """
     inside = neighbourhoods(model, X)
+    y = check_labels(X, y, known=model.classes_)
     elected = model.representative_indices_
     if step not in range(len(elected) + 1):
         raise ValueError(f"step must be from 0 to {len(elected)}, not {step!r}.")
     ax = axes_or_new(ax, (5.6, 4.4))
-    order = np.argsort(np.asarray(y), kind="stable")
+    order = np.argsort(y, kind="stable")
     covered = inside[elected[:step]].any(axis=0)
     colours = to_rgba_array(np.where(covered, "#BBBBBB", class_colours(model, y)))
     picture = np.where(inside[:, :, None], colours, 1.0)[order][:, order]
@@ -102,5 +105,6 @@ def plot_election(
     gains.set_ticks(range(len(order)), (inside & ~covered).sum(axis=1)[order], size=8)
     gains.set_ylabel("Gain: rows newly covered", color=GREY)
     keys = _class_keys(model)
-    add_legend(ax, keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(keys))
+    n_columns = min(len(keys), 5)
+    add_legend(ax, keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=n_columns)
     return ax

@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from ..._base.columns import as_columns, as_numbers
+from ..._base.columns import as_scored_rows
 from ..._base.labels import find_positives, positive_label
-from ..._base.ratings import as_ratings
+from ..._base.ratings import as_numeric_ratings
+from ..._base.text import show_pvalue
 from ..._base.types import Floats
 from ...evaluation import (
     ConfusionMatrix,
@@ -64,6 +65,11 @@ def explore_prevalence(
     if np.isnan(recall + fpr):
         raise ValueError("y_true must hold both positive and negative rows.")
 
+    chosen = [measures] if isinstance(measures, str) or callable(measures) else measures
+    # Any matrix will do to learn what the measures are called.
+    names = ConfusionMatrix([[4, 1], [2, 3]]).per_class(chosen).columns
+    by_name = dict(zip(names, chosen, strict=True))
+
     def cells(share: float) -> Floats:
         """The share of all rows in each cell, with the positive class first."""
         positives = share * np.array([recall, 1 - recall])
@@ -71,7 +77,8 @@ def explore_prevalence(
         return np.array([positives, negatives])
 
     def measures_at(share: float) -> dict[str, float]:
-        return dict(ConfusionMatrix(cells(share)).per_class(measures).iloc[0])
+        shifted = ConfusionMatrix(cells(share), labels=[True, False])
+        return {name: shifted.measure(each) for name, each in by_name.items()}
 
     def measure(share: float) -> dict[str, float]:
         baseline = "accuracy of always saying the commoner class"
@@ -100,8 +107,7 @@ def explore_prevalence(
 
 def explore_rater_offset(ratings: ArrayLike) -> Explorer:
     """Make the first rater harsher or kinder; see which coefficients notice."""
-    table = pd.DataFrame(as_numbers("ratings", as_ratings(ratings)).astype(float))
-    table.columns = getattr(ratings, "columns", [f"rater {r + 1}" for r in table])
+    table = as_numeric_ratings(ratings)
     step = float(f"{table.to_numpy().std() / 2:.1g}") or 1.0
     is_first = np.arange(table.shape[1]) == 0
 
@@ -132,7 +138,7 @@ def explore_difference(
     y_true: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: Any = None
 ) -> Explorer:
     """Use more of the rows; the interval of the difference in AUC narrows."""
-    truth, first, second = as_columns(y_true=y_true, a=a, b=b)
+    truth, (first, second) = as_scored_rows(y_true, a=a, b=b)
     positive, _ = find_positives(truth, pos_label)
     fewest = min(positive.sum(), (~positive).sum())
     if fewest < 10:
@@ -168,6 +174,8 @@ def explore_difference(
         ax.axvline(0, color=GREY, linewidth=0.8)
 
     about = "Intervals of the difference in AUC, one for each size of test set so far"
+    start = len(sizes) // 2
+    formats = {"p": show_pvalue}
     return Explorer(
-        "Test rows", sizes, measure, draw, about, len(sizes) // 2, (6.2, 3.2)
+        "Test rows", sizes, measure, draw, about, start, (6.2, 3.2), formats=formats
     )

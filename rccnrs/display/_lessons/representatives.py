@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..._base.rows import take_rows
+from ..._base.rows import as_table, take_rows
 from ...classifiers import RCCNRSClassifier
 from .._explorer import Explorer
-from .._style import BLUE, as_typed
+from .._style import BLUE, as_label
 from .election import class_colours, neighbourhoods, plot_election
 
 _MOST_QUERIES = 25
@@ -48,7 +48,7 @@ def explore_queries(model: RCCNRSClassifier, X_train: Any, X: Any) -> Explorer:
     thresholds = model.thresholds_
     labels = model.representatives_["label"].to_numpy()
     predicted = model.predict(X)
-    similarities = model.pairwise_similarity(X, take_rows(X_train, elected))
+    similarities = model.pairwise_similarity(X, take_rows(as_table(X_train), elected))
     with np.errstate(divide="ignore"):
         distances = (1 / similarities - 1 / thresholds).round(12)
 
@@ -68,7 +68,7 @@ def explore_queries(model: RCCNRSClassifier, X_train: Any, X: Any) -> Explorer:
         colours = class_colours(model, labels[shown])
         left.barh(places, similarities[row, shown], color=colours)
         left.plot(thresholds[shown], places, "k|", markersize=16, markeredgewidth=2)
-        names = [f"{as_typed(labels[r])}, row {elected[r]:>4}" for r in shown]
+        names = [f"{as_label(labels[r], 24)}, row {elected[r]:>4}" for r in shown]
         left.set_yticks(places, names)
         left.set(xlabel="Similarity (bar) and θ* (tick)", ylabel="Representative")
         left.set(xlim=(0, 1.03), ylim=(len(shown) - 0.5, -0.5))
@@ -103,7 +103,7 @@ def explore_weights(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Exp
     def draw(figure: Figure, share: float) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[2, 1])
         left.bar(range(len(order)), blend(share).iloc[order], color=BLUE)
-        names = list(map(as_typed, learned.index[order]))
+        names = [as_label(name, 40) for name in learned.index[order]]
         left.set_xticks(range(len(order)), names, rotation=90, fontsize=7)
         left.set(xlabel="Attribute", ylabel="Weight")
         right.plot(shares, [measure(s)["test accuracy"] for s in shares], color=BLUE)

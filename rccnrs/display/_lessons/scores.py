@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from functools import cache
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from ..._base.columns import holds_several_models
+from ..._base.frames import as_pandas
 from ...evaluation import Sweep, ThreeWayRule, expected_cost, f_beta
 from .._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
-from .._explore_cutoff import rates_at, sweep_to_explore
+from .._explore_cutoff import cutoff_formats, rates_at, sweep_to_explore
 from .._explorer import Explorer
-from .._style import GREEN, PALE, PALETTE, POINT
+from .._style import GREEN, PALE, POINT, line_styles
 
 
 def explore_beta(
@@ -43,18 +44,19 @@ def explore_beta(
 
     betas = [0.1, 0.25, 0.33, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0, 4.0, 10.0]
     about = "The P-R curve with its best point for one beta, and F against the cut-off"
-    return Explorer("β", betas, measure, draw, about, betas.index(1))
+    formats = cutoff_formats(swept, "best cut-off")
+    return Explorer("β", betas, measure, draw, about, betas.index(1), formats=formats)
 
 
 def explore_fpr_cap(
     y_true: ArrayLike, scores: Mapping[str, ArrayLike], pos_label: Any = None
 ) -> Explorer:
     """Raise a cap on the false positive rate; see which named model finds the most."""
-    if not hasattr(scores, "items"):
+    if not holds_several_models(scores):
         raise ValueError('scores must map names to scores: {"name": scores}.')
     sweeps = {
-        name: sweep_to_explore(y_true, column, pos_label)
-        for name, column in scores.items()
+        name: sweep_to_explore(y_true, scores[name], pos_label)
+        for name in as_pandas(scores)
     }
 
     def best_point(swept: Sweep, cap: float) -> tuple[float, float]:
@@ -68,8 +70,8 @@ def explore_fpr_cap(
     def draw(figure: Figure, cap: float) -> None:
         ax = plot_roc(sweeps, ax=figure.subplots())
         ax.axvspan(cap, 1.02, color=PALE, zorder=0)
-        for swept, colour in zip(sweeps.values(), cycle(PALETTE)):
-            ax.plot(*best_point(swept, cap), **POINT, markerfacecolor=colour)
+        for swept, style in zip(sweeps.values(), line_styles(), strict=False):
+            ax.plot(*best_point(swept, cap), **POINT, markerfacecolor=style["color"])
 
     caps = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     about = "ROC curves with the part beyond the cap shaded and the best points marked"
@@ -81,13 +83,20 @@ def explore_fpr_cap(
 def explore_costs(
     y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
 ) -> Explorer:
-    """Change what a miss costs, in false alarms; the cheapest cut-off moves."""
+    """Change what a miss costs, in false alarms; the cheapest cut-off moves.
+
+    Where it is cheapest to flag nobody, the cut-off is infinite.
+    """
     swept = sweep_to_explore(y_true, scores, pos_label)
 
     def measure(miss: float) -> dict[str, float]:
         costs = swept.table(expected_cost(fp=1, fn=miss))["cost"]
-        rates = rates_at(swept, costs.idxmin(), "recall", "fpr")
-        return {"cheapest cut-off": costs.idxmin(), "cost per row": costs.min()} | rates
+        cutoff, cost = costs.idxmin(), costs.min()
+        flagging_nobody = swept.at(np.inf).measure(expected_cost(fp=1, fn=miss))
+        if flagging_nobody < cost:
+            cutoff, cost = np.inf, flagging_nobody
+        rates = rates_at(swept, cutoff, "recall", "fpr")
+        return {"cheapest cut-off": cutoff, "cost per row": cost} | rates
 
     def draw(figure: Figure, miss: float) -> None:
         left, right = figure.subplots(1, 2)
@@ -95,12 +104,18 @@ def explore_costs(
         plot_scores(swept, ax=left).axvline(best["cheapest cut-off"], color="black")
         plot_cutoffs(swept, expected_cost(fp=1, fn=miss), ax=right)
         right.plot(best["cheapest cut-off"], best["cost per row"], **POINT)
+        if np.isinf(best["cheapest cut-off"]):
+            right.axhline(best["cost per row"], color="black", linestyle="--")
+            right.text(0.02, 0.02, "Dashed: flag nobody", transform=right.transAxes)
         right.set(ylabel="Cost per row", ylim=(0, None))
         right.yaxis.set_major_formatter("{x:.2f}")
 
     misses = [0.2, 0.33, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 20.0]
     about = "Score histograms and the cost curve, with the cheapest cut-off marked"
-    return Explorer("Cost of a miss", misses, measure, draw, about, misses.index(1))
+    formats = cutoff_formats(swept, "cheapest cut-off")
+    return Explorer(
+        "Cost of a miss", misses, measure, draw, about, misses.index(1), formats=formats
+    )
 
 
 def explore_deferral(
@@ -138,4 +153,14 @@ def explore_deferral(
     prices = (np.arange(1, 12) / 11 * fp * fn / (fp + fn)).tolist()
     prices = [float(f"{price:.2g}") for price in prices]
     about = "Score histograms with the band of deferred scores shaded"
-    return Explorer("Price of deferring", prices, measure, draw, about, 4, (6.2, 3.2))
+    formats = cutoff_formats(swept, "reject below", "accept from")
+    return Explorer(
+        "Price of deferring",
+        prices,
+        measure,
+        draw,
+        about,
+        4,
+        (6.2, 3.2),
+        formats=formats,
+    )

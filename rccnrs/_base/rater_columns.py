@@ -1,0 +1,160 @@
+"""Noticing the columns of a table of ratings that cannot be a rater's.
+
+A column is known here by its place, since names may repeat.
+"""
+
+import re
+from collections.abc import Hashable
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from .columns import declared_order
+from .labels import plain
+from .types import Floats, Positions
+from .warn import warn_caller
+
+_NO_RATER = re.compile(
+    r"id|index|item|subject|rater|unnamed: 0|(item|subject|case|patient|row)[ _]?id"
+    r"|all|total|sum|mean|average|median"
+)
+# A long table has a subject, a rater and a rating, and perhaps a few notes.
+_MOST_COLUMNS_IF_LONG = 6
+
+
+def check_layout(table: pd.DataFrame, suspects: set[int]) -> None:
+    """Refuse a table that cannot be subjects × raters."""
+    names = list(table.columns)
+    by_name = {place for place, name in enumerate(names) if names_no_rater(name)}
+    keys = _long_keys(table, suspects | by_name)
+    if keys:
+        subject, rater = (names[place] for place in keys)
+        rating = [name for place, name in enumerate(names) if place not in keys][-1]
+        raise ValueError(
+            "ratings has a line for each rating, but needs a row for each subject and "
+            "a column for each rater. Reshape it as a pandas frame: "
+            f"ratings.pivot(index={subject!r}, columns={rater!r}, values={rating!r})."
+        )
+    if by_name:
+        name = names[min(by_name)]
+        raise ValueError(
+            f"Every column of ratings must be a rater's, and {name!r} is named like an "
+            f"ID or a summary. Use ratings.drop(columns={name!r}), or if it is a "
+            "rater, rename it."
+        )
+
+
+def warn_of_suspects(table: pd.DataFrame, suspects: set[int]) -> None:
+    if suspects:
+        name = plain(table.columns[min(suspects)])
+        warn_caller(
+            f"Column {name!r} of ratings is counted as a rater, but "
+            "its values are unlike the other raters'. If it is an ID or a note, drop "
+            "it. If it is a rater, write the ratings alike."
+        )
+
+
+def names_no_rater(name: Hashable) -> bool:
+    """Whether a column's name says that it holds IDs or a summary."""
+    return bool(_NO_RATER.fullmatch(str(name).strip().lower()))
+
+
+def _long_keys(table: pd.DataFrame, suspects: set[int]) -> tuple[int, int] | None:
+    """The places of the subject's and the rater's columns, if the table is long."""
+    n_rows, n_columns = table.shape
+    if not 3 <= n_columns <= _MOST_COLUMNS_IF_LONG:
+        return None
+    codes = [pd.factorize(table.iloc[:, place])[0] for place in range(n_columns)]
+    repeating = [
+        place
+        for place, own in enumerate(codes)
+        if own.min() >= 0 and 2 <= own.max() + 1 < n_rows
+    ]
+    for one, other in combinations(repeating, 2):
+        if _are_keys(codes[one], codes[other], not suspects.isdisjoint({one, other})):
+            more_values_first = codes[one].max() >= codes[other].max()
+            return (one, other) if more_values_first else (other, one)
+    return None
+
+
+def _are_keys(one: Positions, other: Positions, is_suspect: bool) -> bool:
+    """Whether no pair of values repeats, where for two raters some pair would."""
+    n_rows = len(one)
+    n_possible_pairs = (one.max() + 1) * (other.max() + 1)
+    if len(np.unique(one * (other.max() + 1) + other)) < n_rows:
+        return False
+    if is_suspect:
+        return bool(n_possible_pairs <= 2 * n_rows)
+    if n_rows == n_possible_pairs:
+        in_blocks = any((np.diff(codes) >= 0).all() for codes in (one, other))
+        return n_rows >= (6 if in_blocks else 10)
+    # Raters who choose at random would repeat a pair about this often.
+    return bool(n_rows * (n_rows - 1) / 2 / n_possible_pairs >= 12)
+
+
+def columns_with_own_labels(table: pd.DataFrame) -> set[int]:
+    """The columns that mostly hold labels which no other column has."""
+    codes = pd.factorize(table.to_numpy().ravel())[0].reshape(table.shape)
+    given = [column[column >= 0] for column in codes.T]
+    n_users = np.bincount(np.concatenate([np.unique(labels) for labels in given]))
+    return {
+        place
+        for place, labels in enumerate(given)
+        if _are_too_many(n_own=np.sum(n_users[labels] == 1), n_given=len(labels))
+    }
+
+
+def _are_too_many(n_own: int, n_given: int) -> bool:
+    # Among a handful of ratings, a real rater may well use a label alone.
+    return n_own == n_given >= 4 or n_own > max(6, n_given / 2)
+
+
+def text_among_numbers(table: pd.DataFrame) -> set[int]:
+    is_numeric = [dtype.kind in "iuf" for dtype in table.dtypes]
+    if not any(is_numeric):
+        return set()
+    return {
+        place
+        for place, (_, column) in enumerate(table.items())
+        if column.dtype.kind == "O"
+        and declared_order(column) is None
+        and pd.to_numeric(column.astype(object), errors="coerce").isna().all()
+    }
+
+
+def id_columns(table: pd.DataFrame) -> set[int]:
+    """The columns of distinct whole numbers that take no notice of the ratings."""
+    places = [p for p, dtype in enumerate(table.dtypes) if dtype.kind in "iuf"]
+    if len(table) < 6 or len(places) < 2:
+        return set()
+    numbers = table.iloc[:, places].to_numpy(dtype=float, na_value=np.nan)
+    return {
+        place
+        for own, place in enumerate(places)
+        if _are_distinct_and_whole(numbers[:, own])
+        and _is_unlike_ratings(numbers[:, own], np.delete(numbers, own, axis=1))
+    }
+
+
+def _are_distinct_and_whole(numbers: Floats) -> bool:
+    is_whole = np.isfinite(numbers).all() and (numbers == np.round(numbers)).all()
+    return bool(is_whole and len(np.unique(numbers)) == len(numbers))
+
+
+def _is_unlike_ratings(column: Floats, others: Floats) -> bool:
+    if np.array_equal(np.sort(column), np.sort(others[:, 0])):
+        return False  # Each rater ranks the subjects.
+    ratings = pd.DataFrame(others)
+    lowest, highest = ratings.min(axis=None), ratings.max(axis=None)
+    share_on_scale = np.mean((lowest <= column) & (column <= highest))
+    if share_on_scale > 0.8:
+        looks_like_ids = (np.diff(column) == 1).all()
+    else:
+        looks_like_ids = np.ptp(column) == len(column) - 1 or share_on_scale < 0.2
+    consensus = ratings.mean(axis=1).rank()
+    if not looks_like_ids or consensus.nunique() < 2:
+        return bool(looks_like_ids)
+    # A rater on a scale of their own still puts the subjects in much the same order.
+    agreement = consensus.corr(pd.Series(column).rank())
+    return bool(abs(agreement) < (0.5 if share_on_scale > 0.8 else 0.8))

@@ -1,0 +1,111 @@
+"""From two columns of labels to their confusion matrix, and to Cohen's kappa."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .._base.columns import as_weighted_columns, declared_order
+from .._base.labels import distinct_labels, plain
+from .._base.limits import check_class_limit
+from .._base.types import Array
+from ._confusion import ConfusionMatrix
+from ._kappa import Kappa
+
+
+def confusion_matrix(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    labels: Sequence[Any] | None = None,
+    sample_weight: ArrayLike | None = None,
+) -> ConfusionMatrix:
+    """Count how often each true class met each predicted class.
+
+    Parameters
+    ----------
+    y_true, y_pred : array-like
+        A class for each row, of one type in both. At most 10,000 classes. Blank text
+        is a missing label, unless ``labels`` lists it.
+    labels : list, optional
+        Every class, in the order wanted. By default they are sorted, or in the order
+        of an ordered categorical.
+    sample_weight : array-like, optional
+        What each row counts for. Kappa's interval takes the weights for frequencies,
+        so that a weight of 3 stands for three rows.
+
+    Examples
+    --------
+    >>> confusion_matrix(["a", "a", "b"], ["a", "b", "b"]).counts.tolist()
+    [[1, 1], [0, 1]]
+    """
+    return _count({"y_true": y_true, "y_pred": y_pred}, labels, sample_weight)
+
+
+def cohen_kappa(
+    a: ArrayLike,
+    b: ArrayLike,
+    weights: Any = None,
+    labels: Sequence[Any] | None = None,
+    *,
+    confidence: float = 0.95,
+) -> Kappa:
+    """Agreement between two raters beyond what chance would give, from -1 to 1.
+
+    The interval uses the standard error of Fleiss, Cohen and Everitt (1969). It is
+    too narrow on a few dozen rows, and has no width if the raters never disagree.
+
+    Parameters
+    ----------
+    a, b : array-like
+        Each rater's class for each row; for a classifier, truth and prediction.
+    weights : None, "linear", "quadratic" or square array
+        The penalty for each disagreement: all alike, by the gap between the classes,
+        by its square, or from your own table, which has a zero diagonal. Numeric
+        classes are spaced by value, and others evenly.
+    labels : list, optional
+        Every class, in order. Weights on text need this or an ordered categorical.
+    confidence : float
+        The level of the interval.
+
+    Examples
+    --------
+    >>> round(cohen_kappa([1, 2, 5, 5, 1, 2], [2, 1, 5, 2, 1, 5], "quadratic").value, 4)
+    0.4231
+    """
+    return _count({"a": a, "b": b}, labels, None).kappa(weights, confidence)
+
+
+def _count(
+    pair: dict[str, Any], labels: Sequence[Any] | None, sample_weight: Any
+) -> ConfusionMatrix:
+    columns, weights = as_weighted_columns(sample_weight, **pair)
+    order = _declared_order(pair) if labels is None else list(labels)
+    found = distinct_labels(order or [], **dict(zip(pair, columns, strict=True)))
+    classes = found if order is None else order
+    unlisted = set(found) - set(classes)
+    if unlisted:
+        raise ValueError(
+            f"labels leaves out {sorted(unlisted)[:10]}. List every class."
+        )
+    check_class_limit("labels", len(classes))
+    place = {label: position for position, label in enumerate(classes)}
+
+    def places(column: Array) -> Array:
+        codes, distinct = pd.factorize(column)
+        return np.asarray(np.array([place[plain(label)] for label in distinct])[codes])
+
+    cells = places(columns[0]) * len(classes) + places(columns[1])
+    counts = np.bincount(cells, weights, minlength=len(classes) ** 2)
+    ordered = order is not None or not isinstance(classes[0], str)
+    return ConfusionMatrix(counts.reshape(len(classes), -1), classes, ordered)
+
+
+def _declared_order(pair: dict[str, Any]) -> list[Any] | None:
+    orders = [order for order in map(declared_order, pair.values()) if order]
+    if len(orders) > 1 and orders[0] != orders[1]:
+        raise ValueError(
+            f"{' and '.join(pair)} order their categories differently. Pass labels."
+        )
+    return orders[0] if orders else None

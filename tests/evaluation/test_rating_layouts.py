@@ -1,0 +1,117 @@
+"""Every column of a table of ratings must be a rater's."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from pandas.testing import assert_frame_equal
+
+from rccnrs import evaluation as ev
+
+measures = pytest.mark.parametrize("measure", [ev.fleiss_kappa, ev.icc, ev.kendall_w])
+LEVELS = np.random.RandomState(0).randint(1, 4, size=12)
+WIDE = pd.DataFrame({"first": LEVELS, "second": LEVELS, "third": LEVELS})
+LONG = WIDE.reset_index(names="item").melt("item", var_name="rater", value_name="label")
+NAMELESS = LONG.set_axis([*"abc"], axis=1)
+
+
+@measures
+@pytest.mark.parametrize(
+    "table",
+    [
+        LONG,
+        LONG[["rater", "label", "item"]],
+        LONG[LONG["item"] < 3],
+        LONG.sample(30, random_state=0),
+        pl.DataFrame(LONG.to_dict("list")),
+    ],
+)
+def test_a_long_table_is_refused_with_the_pivot(measure, table):
+    with pytest.raises(ValueError, match=r"pivot\(index=.*values='label'\)"):
+        measure(table)
+
+
+@measures
+@pytest.mark.parametrize("n_items", [3, 12])
+def test_a_long_table_of_nothing_but_numbers(measure, n_items):
+    table = NAMELESS.assign(b=pd.factorize(NAMELESS["b"])[0]).query("a < @n_items")
+    with pytest.raises(ValueError, match="pivot"):
+        measure(table)
+
+
+def test_the_pivot_that_is_shown_works():
+    with pytest.raises(ValueError, match="pivot") as caught:
+        ev.fleiss_kappa(LONG)
+    shown = str(caught.value).split(": ")[-1].rstrip(".")
+    assert ev.fleiss_kappa(eval(shown, {"ratings": LONG})).value == 1
+
+
+@measures
+@pytest.mark.parametrize("name", ["ID", "subject", "Unnamed: 0", "mean", "All"])
+def test_a_column_named_as_no_rater_is_refused(measure, name):
+    with pytest.raises(ValueError, match=f"drop.columns='{name}'"):
+        measure(WIDE.assign(**{name: LEVELS}))
+
+
+@measures
+@pytest.mark.parametrize("ids", [np.arange(12), 1000 + 7 * np.arange(12) % 12])
+def test_ids_under_any_name_get_a_warning(measure, ids):
+    with pytest.warns(UserWarning, match="'wine' of ratings.*drop it"):
+        measure(WIDE.assign(wine=ids))
+
+
+def test_text_that_no_rater_shares():
+    notes = WIDE.astype(str).assign(note=[f"note {n}" for n in range(12)])
+    with pytest.warns(UserWarning, match="'note' of ratings"):
+        ev.fleiss_kappa(notes)
+    with pytest.raises(ValueError, match="'note' of ratings must hold numbers"):
+        ev.icc(WIDE.assign(note=notes["note"]))
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_real_raters_raise_no_alarm(seed):
+    random = np.random.RandomState(seed)
+    n_subjects, n_raters = random.randint(4, 40), random.randint(2, 6)
+    top = random.choice([2, 3, 5, 10, 100])
+    quality = random.rand(n_subjects, 1) * random.rand()
+    table = (top * (quality + random.rand(n_subjects, n_raters)) / 2).round()
+    ranks = np.argsort(np.argsort(table, axis=0), axis=0)
+    for ratings in (table, ranks[ranks[:, 0].argsort()]):
+        assert 0 <= ev.kendall_w(ratings).value <= 1
+    if top <= 5:
+        assert ev.fleiss_kappa(table).value <= 1
+
+
+def test_a_rater_on_another_scale_raises_no_alarm():
+    table = np.column_stack(
+        [np.arange(20), 100 + 3 * np.arange(20), np.arange(20) // 5]
+    )
+    assert ev.kendall_w(table).value > 0.95
+
+
+def test_raters_as_rows_are_turned_if_the_axis_says_so():
+    table = WIDE.assign(third=np.roll(LEVELS, 1))
+    assert ev.fleiss_kappa(table.T.rename_axis("rater")) == ev.fleiss_kappa(table)
+
+
+def test_ordered_grades_count_as_their_ranks():
+    table = WIDE.assign(third=np.roll(LEVELS, 1))
+    words = table.map({1: "low", 2: "mid", 3: "high"}.get)
+    graded = words.astype(pd.CategoricalDtype(["low", "mid", "high"], ordered=True))
+    assert ev.kendall_w(graded) == ev.kendall_w(table)
+    assert_frame_equal(ev.icc(graded), ev.icc(table))
+    with pytest.raises(ValueError, match="different grades"):
+        ev.icc(graded.assign(third=pd.Categorical(words["third"], ordered=True)))
+
+
+@pytest.mark.filterwarnings("ignore:Column 0 of ratings")
+def test_counts_with_margins_or_ids_or_in_the_wrong_function():
+    long = LONG.assign(label=np.roll(LONG["label"], 1) * (LONG["rater"] != "third"))
+    counts = pd.crosstab(long["item"], long["label"])
+    expected = ev.fleiss_kappa_from_counts(counts)
+    with_margins = pd.crosstab(long["item"], long["label"], margins=True)
+    assert ev.fleiss_kappa_from_counts(with_margins) == expected
+    with pytest.raises(ValueError, match="'wine' holds IDs"):
+        ev.fleiss_kappa_from_counts(counts.reset_index(names="wine"))
+    with pytest.warns(UserWarning, match="adds up to 3.*from_counts"):
+        ev.fleiss_kappa(counts)

@@ -4,20 +4,18 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
-def kernel(function: Function, **options: object) -> Function:
+def kernel(function: Function) -> Function:
     """Compile ``function`` to run without the GIL, cached on disk if possible."""
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    try:  # noqa: SIM105
-        compiled.enable_caching()
-    except RuntimeError:
-        pass  # Nowhere to write: each process compiles for itself.
-    return cast(Function, compiled)
-
-
-def inner_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing, and so can skip counting references."""
-    return kernel(function, _nrt=False)
+    if numba.config.DISABLE_JIT:
+        # The kernels let whole numbers wrap around, of which plain NumPy would warn.
+        return np.errstate(over="ignore")(function)
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # Nowhere to write: each process compiles for itself.
+        return cast(Function, numba.njit(**options)(function))

@@ -107,8 +107,10 @@ def _hold(
 ) -> None:
     n_rows = sum(election.n_uncovered for election in elections)
     bar = tqdm(desc="Rows covered", total=n_rows) if verbose else None
-    while running := [election for election in elections if election.n_uncovered]:
+    running = [election for election in elections if election.n_uncovered]
+    while running:
         in_threads(lambda election: election.advance(budget), running, n_jobs)
+        running = [election for election in running if election.n_uncovered]
         if bar:
             bar.update(n_rows - sum(each.n_uncovered for each in running) - bar.n)
     if bar:

@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._base.types import Flags, Ints, Table
+from .._base.types import Flags, Ints, Positions, Table
+from .._base.warn import warn_caller
+from ._cells import Cells, split_table
 from ._kernels import Rows, pack
-from ._vocabulary import UNSEEN, Vocabulary, split_table
+from ._surprises import describe_surprise, warn_of_surprises
+from ._vocabulary import UNSEEN, Vocabulary
 
-BinColumns = Literal["auto"] | Sequence[str | int]
+BinColumns = Literal["auto"] | Sequence[str | int | bool]
 _Vocabulary = Vocabulary  # The name under which saved models look for it.
 
 
@@ -43,9 +46,11 @@ class Encoder:
 
         vocabularies = []
         codes = np.empty((n_columns, n_rows), np.int32)
-        for attribute, cells in enumerate(split_table(X)):
+        for attribute, cells in enumerate(split_table(X, names)):
             if chosen is None:
                 binned = cells.look_continuous(n_bins)
+                if not binned and cells.spell_amounts():
+                    _warn_of_amounts_as_text(cells)
             else:
                 binned = attribute in chosen
             vocabulary = Vocabulary.learn(cells, n_bins if binned else None)
@@ -64,8 +69,14 @@ class Encoder:
         """The rows of a checked table with the columns of the training table."""
         n_rows, n_columns = X.shape
         codes = np.empty((n_columns, n_rows), np.int32)
-        for attribute, cells in enumerate(split_table(X)):
-            codes[attribute] = self.vocabularies[attribute].encode(cells)
+        surprises = {}
+        for attribute, cells in enumerate(split_table(X, self.names)):
+            vocabulary = self.vocabularies[attribute]
+            codes[attribute] = vocabulary.encode(cells)
+            surprise = describe_surprise(vocabulary, cells, codes[attribute])
+            if surprise:
+                surprises[cells.name] = surprise
+        warn_of_surprises(surprises)
         return self.apply_merges(pack(codes))
 
     def apply_merges(self, rows: Rows) -> Rows:
@@ -84,6 +95,18 @@ class Encoder:
             values = pd.Series(self._values(attribute), dtype=object)
             columns[attribute] = values.array.take(codes)
         return pd.DataFrame(columns).set_axis(self.names, axis=1)
+
+    @property
+    def n_bins(self) -> Positions:
+        """For each attribute, how many of its first codes stand for bins."""
+        counts = [
+            0 if vocabulary.edges is None else len(vocabulary.edges) + 1
+            for vocabulary in self.vocabularies
+        ]
+        for attribute in self.merged:
+            if counts[attribute]:
+                counts[attribute] = 2
+        return np.array(counts)
 
     def names_where(self, marks: Flags) -> list[tuple[Any, ...]]:
         """For each column of ``marks``, the names of the attributes that it marks."""
@@ -127,9 +150,22 @@ class EncodedTable:
         return EncodedTable(encoder, encoder.apply_merges(self.rows))
 
 
-def _find(columns: Sequence[str | int], names: list[Hashable]) -> set[int]:
+def _warn_of_amounts_as_text(cells: Cells) -> None:
+    warn_caller(
+        f"Column {cells.name!r} holds numbers or dates as text, such as "
+        f"{cells.distinct[0]!r}, so each is an unrelated category. To have it binned, "
+        "convert it with pandas.to_numeric or pandas.to_datetime. If they are codes, "
+        'use astype("category").'
+    )
+
+
+def _find(columns: Any, names: list[Hashable]) -> set[int]:
+    """The positions that ``bin_columns`` chooses: by name, by position or by mask."""
+    entries = list(columns)
+    if any(isinstance(entry, bool | np.bool_) for entry in entries):
+        return _find_by_mask(columns, names)
     positions = set()
-    for column in columns:
+    for column in entries:
         if column in names:
             positions.add(names.index(column))
         elif column in range(len(names)):
@@ -140,3 +176,15 @@ def _find(columns: Sequence[str | int], names: list[Hashable]) -> set[int]:
                 f"Use positions from 0 to {len(names) - 1}, or names from {names}."
             )
     return positions
+
+
+def _find_by_mask(mask: Any, names: list[Hashable]) -> set[int]:
+    if isinstance(mask, pd.Series) and set(mask.index) == set(names):
+        mask = mask[names]
+    flags = np.asarray(mask)
+    if flags.dtype != bool or flags.shape != (len(names),):
+        raise ValueError(
+            f"As a mask, bin_columns needs True or False for each of the {len(names)} "
+            "columns of X. Otherwise list names or positions."
+        )
+    return set(np.flatnonzero(flags).tolist())

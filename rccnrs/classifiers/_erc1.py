@@ -2,11 +2,12 @@
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from .._base.types import Floats, Ints, Positions
+from .._base.types import Floats, Ints
+from ._estimator import all_or_nothing
 from ._folds import VotingEnsemble
-from ._voting import best_class, count_votes
 
 
 class ERC1Classifier(VotingEnsemble):
@@ -25,7 +26,8 @@ class ERC1Classifier(VotingEnsemble):
     random_state : int, RandomState or None
         Seeds the shuffle into folds, and ``estimator`` if that has no seed.
     n_jobs : int or None
-        Threads over members. It never changes a result.
+        Threads over members; None means 1, unless ``joblib.parallel_config`` says
+        otherwise. It replaces an RCCNRS member's own, and never changes a result.
 
     Attributes
     ----------
@@ -45,16 +47,15 @@ class ERC1Classifier(VotingEnsemble):
     [['republican', 'republican', 'republican']]
     """
 
+    @all_or_nothing
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Shuffle the rows into folds and fit the members."""
-        table, labels = self._learn_table(self._check_table(X, reset=True), y)
-        self._fit_voters(table, labels)
+        X, labels = self._start_fit(X, y)
+        self._fit_voters(self._trainer.learn_table(X), labels)
         return self
 
     def _fit_voters(self, table: Any, labels: Ints) -> None:
         self._fit_members(table, labels)
 
-    def _vote(self, table: Any) -> tuple[Floats, Positions]:
-        ballots = self._ballots(table, self.estimators_)
-        votes = count_votes(ballots, len(self.classes_))
-        return votes, best_class(self._preference, votes)
+    def _voters_and_merits(self) -> tuple[list[Any], Floats]:
+        return self.estimators_, np.zeros(len(self.estimators_))

@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._base.labels import check_labels
-from .._base.types import Array, Floats, Ints, Positions
+from .._base.labels import check_labels, compare_with_classes
+from .._base.types import Array, Floats, Ints, Table
+from ._estimator import all_or_nothing
 from ._folds import VotingEnsemble
-from ._voting import best_class, count_votes
 
 
 class ERC2Classifier(VotingEnsemble):
@@ -31,7 +31,8 @@ class ERC2Classifier(VotingEnsemble):
     random_state : int, RandomState or None
         Seeds the shuffle into folds, and ``estimator`` if that has no seed.
     n_jobs : int or None
-        Threads over members. It never changes a result.
+        Threads over members; None means 1, unless ``joblib.parallel_config`` says
+        otherwise. It replaces an RCCNRS member's own, and never changes a result.
 
     Attributes
     ----------
@@ -60,6 +61,7 @@ class ERC2Classifier(VotingEnsemble):
     True
     """
 
+    @all_or_nothing
     def fit(
         self, X: Any, y: ArrayLike, X_val: Any = None, y_val: ArrayLike | None = None
     ) -> Self:
@@ -71,17 +73,19 @@ class ERC2Classifier(VotingEnsemble):
         """
         if (X_val is None) != (y_val is None):
             raise ValueError("Pass both X_val and y_val, or neither.")
-        table, labels = self._learn_table(self._check_table(X, reset=True), y)
-        validation = None if X_val is None else self._check_validation(X_val, y_val)
+        X, labels = self._start_fit(X, y)
+        table = self._trainer.learn_table(X)
+        validation = None if X_val is None else self._check_validation(X_val, y_val, X)
         self._fit_voters(table, labels, validation)
         return self
 
-    def _check_validation(self, X_val: Any, y_val: Any) -> tuple[Any, Array]:
-        X_val = self._check_table(X_val)
+    def _check_validation(self, X_val: Any, y_val: Any, X: Table) -> tuple[Any, Array]:
+        rows = self._check_companion("X_val", X_val, X)
         truth = check_labels(X_val, y_val, "y_val")
         if set(truth.tolist()).isdisjoint(self.classes_.tolist()):
             raise ValueError("y_val has no class in common with y. Check its type.")
-        return self._trainer.prepare(X_val), truth
+        compare_with_classes(self.classes_, "y_val", truth)
+        return self._trainer.prepare(rows), truth
 
     def _fit_voters(
         self, table: Any, labels: Ints, validation: tuple[Any, Array] | None = None
@@ -111,13 +115,6 @@ class ERC2Classifier(VotingEnsemble):
         hits = self.classes_[self._trainer.predict(model, table)] == truth
         return Fraction(int(hits.sum()), len(truth))
 
-    def _vote(self, table: Any) -> tuple[Floats, Positions]:
-        ballots = self._ballots(table, self.committee_)
-        votes = count_votes(ballots, len(self.classes_))
-
-        # For each row and class, the accuracy of the best voter who chose that class.
+    def _voters_and_merits(self) -> tuple[list[Any], Floats]:
         accuracies = np.r_[self.full_accuracy_, self.member_accuracies_[self.selected_]]
-        best_backer = np.zeros_like(votes)
-        for voter in accuracies.argsort():
-            best_backer[np.arange(len(votes)), ballots[voter]] = accuracies[voter]
-        return votes, best_class(self._preference, votes, best_backer)
+        return self.committee_, accuracies

@@ -14,7 +14,9 @@ from .._base.rows import stack_rows, take_rows
 from .._base.types import Array, Ints, Positions
 from .._base.warn import warn_caller
 from ._encoding import EncodedTable
+from ._estimator import all_or_nothing
 from ._folds import FoldEnsemble
+from ._training import with_threads
 
 
 def _base_has(method: str) -> Callable[[Any], bool]:
@@ -28,6 +30,9 @@ class ERC3Classifier(FoldEnsemble):
     labels. This is the third strategy of Wang, Gu, Min and Sun,
     *Representative-based cross-validation classification*.
 
+    A ``Pipeline`` transforms ``X`` but not ``X_unlabeled``. So put any encoder or
+    scaler inside: ``ERC3Classifier(make_pipeline(encoder, model))``.
+
     Parameters
     ----------
     estimator : classifier or None
@@ -37,7 +42,8 @@ class ERC3Classifier(FoldEnsemble):
     random_state : int, RandomState or None
         Seeds the shuffle into folds, and ``estimator`` if that has no seed.
     n_jobs : int or None
-        Threads over members. It never changes a result.
+        Threads over members; None means 1, unless ``joblib.parallel_config`` says
+        otherwise. It replaces an RCCNRS member's own, and never changes a result.
     adopt_share : float
         The share of each class's unanimous rows to adopt, taking first those that
         the members are most confident of. The paper adopts them all.
@@ -78,12 +84,12 @@ class ERC3Classifier(FoldEnsemble):
         super().__init__(estimator, n_folds, random_state, n_jobs=n_jobs)
         self.adopt_share = adopt_share
 
+    @all_or_nothing
     def fit(self, X: Any, y: ArrayLike, X_unlabeled: Any = None) -> Self:
         """Fit the members, let them label ``X_unlabeled``, and fit the final model."""
-        X = self._check_table(X, reset=True)
-        table, labels = self._learn_table(X, y)
+        X, labels = self._start_fit(X, y)
         self._check_adopt_share()
-        self._fit_members(table, labels)
+        self._fit_members(self._trainer.learn_table(X), labels)
 
         if X_unlabeled is None:
             warn_caller(
@@ -93,14 +99,15 @@ class ERC3Classifier(FoldEnsemble):
             self.adopted_indices_ = np.zeros(0, np.intp)
             self.adopted_labels_ = self.classes_[:0]
         else:
-            X_unlabeled = self._check_table(X_unlabeled)
+            X_unlabeled = self._check_companion("X_unlabeled", X_unlabeled, X)
             new_labels = self._adopt(self._trainer.prepare(X_unlabeled))
             if len(new_labels):
                 X = stack_rows(X, take_rows(X_unlabeled, self.adopted_indices_))
                 labels = np.concatenate([labels, new_labels])
 
         # A fresh fit, since the adopted rows may bring values not seen before.
-        self.estimator_ = clone(self._trainer.template).fit(X, self.classes_[labels])
+        final = with_threads(clone(self._trainer.template), self.n_jobs)
+        self.estimator_ = final.fit(X, self.classes_[labels])
         return self
 
     def predict(self, X: Any) -> Array:
@@ -124,7 +131,7 @@ class ERC3Classifier(FoldEnsemble):
     def _fit_and_predict_encoded(
         self, table: EncodedTable, classes: Array, labels: Ints, test: EncodedTable
     ) -> NDArray[np.integer]:
-        self._accept_encoded(table, classes, labels)
+        self._start_encoded_fit(table, classes, labels)
         self._check_adopt_share()
         self._fit_members(table, labels)
         new_labels = self._adopt(test)

@@ -5,24 +5,26 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import KFold
 from sklearn.utils import check_random_state, get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from .._base.checks import check_count
-from .._base.labels import check_labels
+from .._base.rows import as_table
 from .._base.seeds import seeded
 from .._base.types import Array, Floats, Ints, Positions, Table
+from .._base.warn import warn_caller
 from ._encoding import EncodedTable
+from ._estimator import Classifier
 from ._rccnrs import RCCNRSClassifier
+from ._surprises import is_of_another_kind
 from ._threads import in_threads
-from ._training import trainer_for
-from ._validation import check_table, number_classes
-from ._voting import rank_classes, shares
+from ._training import trainer_for, with_threads
+from ._validation import check_table, check_training_data
+from ._voting import rank_classes, vote_shares, winning_class
 
 
-class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class FoldEnsemble(Classifier):
     """The folds, the members and their ballots. Subclasses say how they decide."""
 
     def __init__(
@@ -53,20 +55,43 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _base(self) -> Any:
         return RCCNRSClassifier() if self.estimator is None else self.estimator
 
-    def _check_table(self, X: Any, reset: bool = False) -> Table:
-        sparse = not isinstance(self._base(), RCCNRSClassifier)
-        return check_table(self, X, reset=reset, sparse=sparse)
+    def _takes_sparse(self) -> bool:
+        return not isinstance(self._base(), RCCNRSClassifier)
 
-    def _learn_table(self, X: Table, y: ArrayLike) -> tuple[Any, Ints]:
-        """Draw the folds; return the table as the members take it, and class codes."""
-        classes, labels = number_classes(check_labels(X, y))
+    def _check_table(self, X: Any) -> Table:
+        return check_table(self, X, reset=False, sparse=self._takes_sparse())
+
+    def _check_companion(self, name: str, rows: Any, X: Table) -> Table:
+        """Further rows that ``fit`` takes beside ``X``, and that must be like it."""
+        advice = (
+            f"A Pipeline does not transform {name}. Put the steps inside the ensemble, "
+            f"as in {type(self).__name__}(make_pipeline(encoder, model))."
+        )
+        try:
+            table = self._check_table(rows)
+        except ValueError as error:
+            if as_table(rows).shape[0] == 0:
+                raise
+            raise ValueError(f"{name} does not fit X. {error}\n{advice}") from None
+        if is_of_another_kind(X, table):
+            warn_caller(
+                f"Most columns of {name} have almost no value in common with X, so the "
+                f"two were not prepared alike. {advice}"
+            )
+        return table
+
+    def _start_fit(self, X: Any, y: ArrayLike) -> tuple[Table, Ints]:
+        """Check the data and draw the folds. Return the table, and the class codes."""
+        X, classes, labels = check_training_data(
+            self, X, y, sparse=self._takes_sparse()
+        )
         self._draw_folds(classes, labels)
-        return self._trainer.learn_table(X), labels
+        return X, labels
 
-    def _accept_encoded(
+    def _start_encoded_fit(
         self, table: EncodedTable, classes: Array, labels: Ints
     ) -> None:
-        """As ``_learn_table``, for a table that an experiment has encoded."""
+        """As ``_start_fit``, for a table that an experiment has encoded."""
         self._draw_folds(classes, labels)
         self._trainer.encoder = table.encoder
         table.encoder.introduce_to(self)
@@ -83,7 +108,9 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.folds_ = [held_out for _, held_out in splitter.split(labels)]
         self.classes_ = classes
         self._preference = rank_classes(labels, len(classes))
-        self._trainer: Any = trainer_for(seeded(self._base(), random), classes)
+        # The ensemble's threads run over members, so a member starts none of its own.
+        template = with_threads(seeded(self._base(), random), n_jobs=1)
+        self._trainer: Any = trainer_for(template, classes)
 
     def _fit_members(self, table: Any, labels: Ints) -> None:
         trainer = self._trainer
@@ -109,7 +136,7 @@ class FoldEnsemble(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class VotingEnsemble(FoldEnsemble):
-    """An ensemble that predicts by a vote. Subclasses fit and consult the voters."""
+    """An ensemble that predicts by a vote. Subclasses fit and name the voters."""
 
     def predict(self, X: Any) -> Array:
         """The class with the most votes."""
@@ -117,20 +144,27 @@ class VotingEnsemble(FoldEnsemble):
         return np.asarray(self.classes_[winners])
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the votes."""
-        return shares(*self._vote(self._prepare(X)))
+        """Each class's share of the votes, in the order of ``classes_``."""
+        ballots, winners = self._vote(self._prepare(X))
+        return vote_shares(ballots, winners, len(self.classes_))
 
     def _fit_and_predict_encoded(
         self, table: EncodedTable, classes: Array, labels: Ints, test: EncodedTable
-    ) -> Positions:
-        self._accept_encoded(table, classes, labels)
+    ) -> Array:
+        self._start_encoded_fit(table, classes, labels)
         self._fit_voters(table, labels)
         _, winners = self._vote(test)
         return winners
 
+    def _vote(self, table: Any) -> tuple[Array, Array]:
+        """The ballots, and each row's winning class."""
+        voters, merits = self._voters_and_merits()
+        ballots = self._ballots(table, voters)
+        return ballots, winning_class(ballots, self._preference, merits)
+
     def _fit_voters(self, table: Any, labels: Ints) -> None:
         raise NotImplementedError
 
-    def _vote(self, table: Any) -> tuple[Floats, Positions]:
-        """The votes, rows × classes, and each row's winning class."""
+    def _voters_and_merits(self) -> tuple[list[Any], Floats]:
+        """Who votes, and for each voter a number by which ties are broken."""
         raise NotImplementedError

@@ -8,32 +8,34 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from .._base.checks import check_count
-from .._base.labels import check_labels
 from .._base.seeds import SEED_BOUND
-from .._base.types import Array, Floats, Ints, Positions
+from .._base.types import Array, Flags, Floats, Ints, Positions
 from ._covering import sort_by_content
 from ._encoding import BinColumns
+from ._estimator import Classifier, all_or_nothing
 from ._explaining import explain_by_members
 from ._kernels import Rows
+from ._learning import learn_weights
 from ._merging import draw_merges, value_profiles
 from ._rccnrs import RCCNRSClassifier, warn_of_unrepresented_classes
-from ._threads import in_threads, stream_from_threads
-from ._validation import check_table, number_classes, with_nominal_input
+from ._threads import block_by_block, in_threads, stream_from_threads
+from ._validation import check_table, check_training_data, with_nominal_input
 from ._voting import fit_class_factors
-from ._weights import Weights, learn_weights, to_levels
+from ._weights import Weights, to_levels
 
 # How members differ. A smaller shape is more noise on the weights; the floor, as a
 # share of the mean weight, gives every attribute an occasional say.
 _NOISE_SHAPE = 2.0
 _WEIGHT_FLOOR = 0.1
+# The class factors are fitted on at most this many cells of rows × classes.
+_MOST_VOTES_JUDGED = 2**24
 
 
-class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class RepresentativeForestClassifier(Classifier):
     """A vote of many weighted RCCNRS models, each with its own view of the table.
 
     Attribute weights are learned once. Each member gets a sample of the rows, those
@@ -54,7 +56,8 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
     random_state : int, RandomState or None
         Seeds the members.
     n_jobs : int or None
-        Threads over members. It never changes a result.
+        Threads over members; None means 1, unless ``joblib.parallel_config`` says
+        otherwise. It never changes a result.
     verbose : bool
         Whether to show progress while fitting.
 
@@ -99,11 +102,11 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    @all_or_nothing
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn the weights, fit the members, and fit the class factors."""
         check_count("n_estimators", self.n_estimators, 1)
-        X = check_table(self, X, reset=True)
-        self.classes_, labels = number_classes(check_labels(X, y))
+        X, self.classes_, labels = check_training_data(self, X, y)
         n_sampled = self._sample_size(len(labels))
         self._table = self._new_member()._learn_encoding(X)
 
@@ -116,18 +119,23 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
         self._grow_members(labels, order, n_sampled)
         warn_of_unrepresented_classes(self.estimators_)
 
-        votes = self._out_of_bag_votes()
-        self.class_factors_ = fit_class_factors(votes[order], labels[order])
+        judged = _thinned(order, _MOST_VOTES_JUDGED // len(self.classes_))
+        votes = self._out_of_bag_votes(judged)
+        self.class_factors_ = fit_class_factors(votes, labels[judged])
         return self
 
     def predict(self, X: Any) -> Array:
         """The class with the largest share of the vote."""
-        shares = self.predict_proba(X)
-        return np.asarray(self.classes_[shares.argmax(axis=1)])
+
+        def winners(queries: Rows) -> Array:
+            return np.asarray(self._shares(queries).argmax(axis=1))
+
+        codes = block_by_block(winners, self._encode(X), len(self.classes_))
+        return np.asarray(self.classes_[codes])
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the rescaled votes."""
-        return self._as_shares(self._votes(self._encode(X)))
+        return block_by_block(self._shares, self._encode(X), len(self.classes_))
 
     def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
         """The shares after the first member has voted, the first two, and so on."""
@@ -155,7 +163,9 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
             ``row`` is a position in ``X``, with its ``prediction``, and
             ``representative`` a position in the training table. ``members`` counts
             those in which it decided, ``share`` is its part of the whole vote, and
-            ``differs`` names the attributes on which the two rows are unequal.
+            ``differs`` names the attributes on which the two rows are unequal. In a
+            binned column it is the bins that are compared: see ``same_bin`` in
+            :meth:`RCCNRSClassifier.explain`.
         """
         check_count("top", top, 1)
         return explain_by_members(self, self._encode(X), top)
@@ -218,20 +228,22 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
             total += votes
         return total
 
+    def _shares(self, queries: Rows) -> Floats:
+        return self._as_shares(self._votes(queries))
+
     def _as_shares(self, votes: Floats) -> Floats:
         rescaled = votes * self.class_factors_
         return np.asarray(rescaled / rescaled.sum(axis=1, keepdims=True))
 
-    def _out_of_bag_votes(self) -> Floats:
-        """For each training row, the votes of the members that did not train on it."""
-        rows = self._table.rows
-        everyone = np.arange(rows.n_rows)
+    def _out_of_bag_votes(self, judged: Positions) -> Floats:
+        """For these training rows, the votes of the members that left them out."""
 
-        def vote(number: int) -> tuple[Positions, Floats]:
-            left_out = np.delete(everyone, self.estimators_samples_[number])
-            return left_out, _vote_of(self.estimators_[number], rows.take(left_out))
+        def vote(number: int) -> tuple[Flags, Floats]:
+            left_out = ~np.isin(judged, self.estimators_samples_[number])
+            rows = self._table.rows.take(judged[left_out])
+            return left_out, _vote_of(self.estimators_[number], rows)
 
-        total = np.zeros((rows.n_rows, len(self.classes_)))
+        total = np.zeros((len(judged), len(self.classes_)))
         numbers = range(len(self.estimators_))
         for left_out, votes in stream_from_threads(vote, numbers, self.n_jobs):
             total[left_out] += votes
@@ -240,3 +252,11 @@ class RepresentativeForestClassifier(ClassifierMixin, BaseEstimator):  # type: i
 
 def _vote_of(member: RCCNRSClassifier, queries: Rows) -> Floats:
     return member._probabilities(member._encoder.apply_merges(queries))
+
+
+def _thinned(order: Positions, n_most: int) -> Positions:
+    """At most ``n_most`` evenly spaced entries, so that each class keeps its share."""
+    if len(order) <= n_most:
+        return order
+    places: Positions = np.linspace(0, len(order) - 1, n_most).round().astype(np.intp)
+    return order[places]

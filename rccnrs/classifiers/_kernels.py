@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.types import Floats, Ints
-from ._compile import inner_kernel, kernel
+from ._compile import kernel
 
 WORD = 32
 PLANES = 4
@@ -108,7 +108,7 @@ def _popcount(word: np.uint32) -> np.int32:
     return np.int32(u32(word * u32(0x01010101)) >> u32(24))
 
 
-@inner_kernel
+@kernel
 def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) -> None:
     """Fill ``out`` with the similarity of query ``i`` to the first of ``others``."""
     n = len(out)
@@ -150,7 +150,7 @@ def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) ->
                     out[j] += unlike[bands[column[j]]]
 
 
-@inner_kernel
+@kernel
 def _largest(similarities: Ints) -> np.int32:
     largest = np.int32(0)
     for j in range(len(similarities)):
@@ -158,7 +158,7 @@ def _largest(similarities: Ints) -> np.int32:
     return largest
 
 
-@inner_kernel
+@kernel
 def _count_from(similarities: Ints, threshold: np.int32) -> np.int32:
     count = np.int32(0)
     for j in range(len(similarities)):
@@ -188,7 +188,7 @@ def find_neighbourhoods(
             sizes[i] = _count_from(similarities[first:last], thresholds[i])
 
 
-@inner_kernel
+@kernel
 def _remove(pool: Pool, place: int, last: int) -> None:
     """Drop the row at ``place``, and move the row at ``last`` into its place."""
     codes, planes = pool.rows
@@ -202,7 +202,7 @@ def _remove(pool: Pool, place: int, last: int) -> None:
     pool.candidates[place] = pool.candidates[last]
 
 
-@inner_kernel
+@kernel
 def _remove_from(pool: Pool, similarities: Ints, threshold: np.int32) -> int:
     """Drop the rows that reach ``threshold``, and return how many are left."""
     n_left = len(similarities)
@@ -278,12 +278,12 @@ def order_of_distances(s1: int, t1: int, s2: int, t2: int) -> int:
         return -1 if first < second else 1
     # The cross products may overflow, but they are now so close together that
     # their difference modulo 2**64 is their true difference.
-    left = np.uint64(t1 - s1) * np.uint64(s2 * t2)
-    right = np.uint64(t2 - s2) * np.uint64(s1 * t1)
+    left = np.uint64(np.int64(t1 - s1)) * np.uint64(s2 * t2)
+    right = np.uint64(np.int64(t2 - s2)) * np.uint64(s1 * t1)
     return int(np.int64(left - right))
 
 
-@inner_kernel
+@kernel
 def _find_effective(
     electorate: Electorate, similarities: Ints, run_best: Ints, found: Ints
 ) -> int:
@@ -355,7 +355,8 @@ def decide(
         for run in range(len(run_best)):
             if run_best[run] > 0:
                 label = labels[starts[run]]
-                distance = _distance(run_best[run], electorate.thresholds[starts[run]])
+                threshold = int(electorate.thresholds[starts[run]])
+                distance = _distance(int(run_best[run]), threshold)
                 distances[i, label] = min(distances[i, label], distance)
 
 
@@ -374,4 +375,4 @@ def list_effective(
             triples.append(np.int32(i))
             triples.append(j)
             triples.append(similarities[j])
-    return np.array(triples).reshape(-1, 3)
+    return np.array(triples, np.int32).reshape(-1, 3)

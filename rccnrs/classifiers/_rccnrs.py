@@ -1,38 +1,41 @@
 """The representative-based classifier itself."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._base.checks import check_choice, check_count
-from .._base.labels import check_labels
 from .._base.limits import check_training_limits
 from .._base.types import Array, Floats, Ints, Table
 from .._base.warn import warn_caller
 from . import _kernels
 from ._covering import cover, seat
 from ._encoding import BinColumns, EncodedTable, Encoder
+from ._estimator import Classifier, all_or_nothing
 from ._explaining import explain_by_representatives
 from ._kernels import Rows
+from ._learning import learn_weights
 from ._similarity import SIMILARITIES, build_measure, work_per_pair
-from ._threads import in_threads, row_slices
-from ._twins import majority_labels, number_twins
-from ._validation import check_table, number_classes, with_nominal_input
+from ._threads import block_by_block, in_threads, row_slices
+from ._twins import settle_conflicts
+from ._validation import check_table, check_training_data, with_nominal_input
 from ._vocabulary import UNSEEN
 from ._voting import favour, rank_classes
-from ._weights import Weights, check_weights, learn_weights, to_levels
+from ._weights import Weights, check_weights, to_levels
 
+# More ties than any bundled table gives. A column of IDs can tie every row.
+_MOST_LINES = 30
 # Spreads the probabilities over (0, 1). It changes no ranking of the classes.
 _SHARPNESS = 10
 
 
-class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class RCCNRSClassifier(Classifier):
     """Classify nominal data by the nearest of a few representative rows.
 
     Each training row gets the widest neighbourhood that holds only its own class.
@@ -41,9 +44,11 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ``1 / similarity - 1 / threshold``. The method is that of Zhang, Min and Ciucci
     (2015), doi:10.1007/s10489-015-0687-5.
 
-    Cells may hold text, numbers, booleans or categories. ``None``, ``NaN`` and
-    ``pd.NA`` are one value of their own, and a value unseen in training matches
-    nothing. Fitting takes time quadratic, and memory linear, in the number of rows.
+    Cells may hold text, numbers, dates, booleans or categories. ``None``, ``NaN`` and
+    ``pd.NA`` are one value of their own. A value matches itself in any type, so 2
+    matches "2". One that was unseen in training matches nothing, and there is a warning
+    if a column has little else. Fitting takes time quadratic, and memory linear, in the
+    number of rows.
 
     Parameters
     ----------
@@ -57,10 +62,11 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     conflicts : {"exclude", "majority"}
         What to do with rows that are equal on every weighted attribute but differ
         in class: leave them out of the election, or give them their majority label.
-    bin_columns : "auto" or list of names or positions
+        A representative is then always a row that really has that label.
+    bin_columns : "auto", a list of names or positions, or a boolean mask
         The columns to cut into quantile bins. ``"auto"`` takes those that are not
-        categorical and hold more than 12 distinct whole numbers, or more than
-        ``n_bins`` distinct numbers of which some are fractional.
+        categorical and hold more than 12 distinct whole numbers, dates or durations,
+        or more than ``n_bins`` distinct numbers of which some are fractional.
     n_bins : int
         The most bins that a column is cut into.
     n_jobs : int or None
@@ -111,10 +117,10 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    @all_or_nothing
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Elect representatives from the rows of ``X``, whose classes are ``y``."""
-        X = check_table(self, X, reset=True)
-        classes, labels = number_classes(check_labels(X, y))
+        X, classes, labels = check_training_data(self, X, y)
         self._fit_encoded(self._learn_encoding(X), classes, labels)
         warn_of_unrepresented_classes([self])
         return self
@@ -131,15 +137,23 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         neighbourhood. Two classes give one column: the second's score less the
         first's. Where a tie-break decides, the winner is ahead by at most 1e-9.
         """
-        scores = self._closeness(self._encode(X))
+        scores = block_by_block(self._closeness, self._encode(X), len(self.classes_))
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
     def predict_proba(self, X: Any) -> Floats:
         """A softmax of each class's nearness. It ranks rows but is not calibrated."""
-        return self._probabilities(self._encode(X))
+        return block_by_block(self._probabilities, self._encode(X), len(self.classes_))
 
-    def explain(self, X: Any) -> pd.DataFrame:
+    def explain(self, X: Any, *, top: int | None = _MOST_LINES) -> pd.DataFrame:
         """The effective representatives of each row of ``X``, one to a line.
+
+        Parameters
+        ----------
+        X : table
+            The rows to explain.
+        top : int or None
+            The most lines for one row; None lists all. If more representatives tie,
+            those of the predicted class are kept first.
 
         Returns
         -------
@@ -150,8 +164,21 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             ``distance`` and ``differs``, the names of the weighted attributes with
             unequal values, compare the two. A row that matches no representative
             has one line, at infinite distance.
+
+            In a binned column it is the bins that are compared, not the values. A
+            model with such columns adds ``same_bin``, the names of those in which the
+            two rows share a bin, though their values may be far apart.
         """
-        return explain_by_representatives(self, self._encode(X))
+        if top is not None:
+            check_count("top", top, 1)
+        lines, n_cut = explain_by_representatives(self, self._encode(X), top)
+        if n_cut and top == _MOST_LINES:
+            warn_caller(
+                f"{n_cut:,} rows have more than {top} equally near representatives, "
+                f"and only {top} are listed for each. A column of IDs can cause this: "
+                "drop it. To list them all, pass top=None."
+            )
+        return lines
 
     def pairwise_similarity(self, X: Any, Y: Any) -> Floats:
         """The fitted similarity of each row of ``X`` to each training row in ``Y``."""
@@ -196,7 +223,8 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_choice("similarity", self.similarity, SIMILARITIES)
         check_choice("conflicts", self.conflicts, ["exclude", "majority"])
         check_count("n_bins", self.n_bins, 2)
-        if isinstance(self.bin_columns, str) and self.bin_columns != "auto":
+        is_auto = isinstance(self.bin_columns, str) and self.bin_columns == "auto"
+        if not is_auto and not pd.api.types.is_list_like(self.bin_columns):
             raise ValueError(
                 f'bin_columns must be "auto" or a list, such as [{self.bin_columns!r}].'
             )
@@ -217,11 +245,14 @@ class RCCNRSClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         encoder, rows = table.encoder, table.rows
         preference = rank_classes(labels, len(classes))
         weights = self._choose_weights(encoder.names, rows, labels)
+        stand_ins = np.arange(len(labels))
         if self.conflicts == "majority":
-            twins = number_twins(rows.codes[weights > 0])
-            labels = majority_labels(twins, labels, preference)
+            labels, stand_ins = settle_conflicts(
+                rows.codes, weights, labels, preference
+            )
         measure, scale = build_measure(self.similarity, weights, rows, encoder.n_values)
         covering = cover(measure, rows, labels, self.n_jobs, bool(self.verbose))
+        covering = replace(covering, elected=stand_ins[covering.elected])
 
         encoder.introduce_to(self)
         self._encoder = encoder

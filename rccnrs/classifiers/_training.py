@@ -12,7 +12,9 @@ from sklearn.dummy import DummyClassifier
 from .._base.rows import take_rows
 from .._base.types import Array, Floats, Ints, Positions, Table
 from ._encoding import EncodedTable
+from ._kernels import Rows
 from ._rccnrs import RCCNRSClassifier, warn_of_unrepresented_classes
+from ._threads import block_by_block
 
 
 class Trainer:
@@ -72,7 +74,10 @@ class RCCNRSTrainer(Trainer):
         return member._winners(table.rows)
 
     def confidence(self, member: RCCNRSClassifier, table: EncodedTable) -> Floats:
-        return np.asarray(member._probabilities(table.rows).max(axis=1))
+        def highest(queries: Rows) -> Floats:
+            return np.asarray(member._probabilities(queries).max(axis=1))
+
+        return block_by_block(highest, table.rows, len(self.classes))
 
     def review(self, members: Sequence[RCCNRSClassifier]) -> None:
         warn_of_unrepresented_classes(members)
@@ -83,3 +88,11 @@ def trainer_for(template: Any, classes: Array) -> Trainer:
     if type(template) is RCCNRSClassifier:
         return RCCNRSTrainer(template, classes)
     return Trainer(template, classes)
+
+
+def with_threads(estimator: Any, n_jobs: int | None) -> Any:
+    """``estimator``, after setting ``n_jobs`` on every RCCNRS model in it."""
+    for part in [estimator, *estimator.get_params().values()]:
+        if isinstance(part, RCCNRSClassifier):
+            part.n_jobs = n_jobs
+    return estimator

@@ -2,10 +2,22 @@
 
 import numpy as np
 
-from .._base.types import Ints, Positions
+from .._base.types import Flags, Ints, Positions
+from ._covering import sort_by_content
+from ._weights import Weights
 
 
-def number_twins(codes: Ints) -> Positions:
+def settle_conflicts(
+    codes: Ints, weights: Weights, labels: Ints, preference: Ints
+) -> tuple[Ints, Positions]:
+    """The labels by majority among twins, and the row to cite in place of each row."""
+    twins = _number_twins(codes[weights > 0])
+    settled = _majority_labels(twins, labels, preference)
+    order = sort_by_content(codes, labels)
+    return settled, _witnesses(twins, settled == labels, order)
+
+
+def _number_twins(codes: Ints) -> Positions:
     """A number for each row, which is the same for rows with equal ``codes``."""
     order = np.lexsort(codes)
     in_order = codes[:, order]
@@ -15,7 +27,7 @@ def number_twins(codes: Ints) -> Positions:
     return numbers
 
 
-def majority_labels(twins: Positions, labels: Ints, preference: Ints) -> Ints:
+def _majority_labels(twins: Positions, labels: Ints, preference: Ints) -> Ints:
     """Give each set of twins the label that most of them have.
 
     A tie goes to the class that is higher in ``preference``.
@@ -30,3 +42,15 @@ def majority_labels(twins: Positions, labels: Ints, preference: Ints) -> Ints:
     is_last_of_set = np.append(np.diff(sets[ranked]) != 0, True)
     winner_of_set = offered[ranked[is_last_of_set]]
     return np.asarray(winner_of_set[twins], np.int32)
+
+
+def _witnesses(twins: Positions, keeps_label: Flags, order: Positions) -> Positions:
+    """For each row, one that really has the label that the row was given.
+
+    That is the row itself if it kept its label, or else the first twin in ``order``
+    that did.
+    """
+    honest = order[keeps_label[order]]
+    _, firsts = np.unique(twins[honest], return_index=True)
+    witness_of_set = honest[firsts]
+    return np.where(keeps_label, np.arange(len(twins)), witness_of_set[twins])

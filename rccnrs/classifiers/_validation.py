@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 from sklearn.utils import check_array
 from sklearn.utils.validation import validate_data
 
-from .._base.limits import check_class_limit
-from .._base.types import Array, Table
+from .._base.labels import check_labels
+from .._base.rows import as_table
+from .._base.types import Array, Ints, Table
 
 
 def check_table(estimator: Any, X: Any, *, reset: bool, sparse: bool = False) -> Table:
     """``X`` as a DataFrame or 2-D array, with every value left as it came."""
-    # NumPy alone would turn the row [1, "a"] into text.
-    table = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
-    if getattr(table, "shape", None) == (0,):
+    table = as_table(X)
+    if table.shape == (0,):
         raise ValueError("The table is empty: it has no rows.")
-    if not isinstance(X, pd.DataFrame):
+    if not isinstance(table, pd.DataFrame):
         table = check_array(
             table,
             accept_sparse="csr" if sparse else False,
@@ -26,25 +26,46 @@ def check_table(estimator: Any, X: Any, *, reset: bool, sparse: bool = False) ->
             ensure_all_finite=False,
             estimator=estimator,
         )
-    elif X.empty:
+    elif table.empty:
+        n_rows, n_columns = table.shape
         raise ValueError(
-            f"The table is empty: it has {len(X)} rows and {X.shape[1]} columns."
+            f"The table is empty: it has {n_rows} rows and {n_columns} columns."
         )
     try:
-        named = X if hasattr(X, "columns") else table
-        validate_data(estimator, named, reset=reset, skip_check_array=True)
+        validate_data(estimator, table, reset=reset, skip_check_array=True)
     except ValueError as error:
         if reset or not hasattr(estimator, "feature_names_in_"):
             raise
         names = estimator.feature_names_in_.tolist()
         raise ValueError(f"{error}\nPass the columns {names}.") from None
+    _check_column_order(estimator, table, reset)
     return table
+
+
+def _check_column_order(estimator: Any, table: Table, reset: bool) -> None:
+    """scikit-learn checks only names that are text, and so not years, for instance."""
+    names = list(table.columns) if isinstance(table, pd.DataFrame) else []
+    if reset:
+        estimator._column_names = names
+    fitted = getattr(estimator, "_column_names", names)
+    if names != fitted and set(names) == set(fitted):
+        raise ValueError(
+            "The columns must be in the same order as they were in fit. Pass the "
+            f"columns {fitted}."
+        )
+
+
+def check_training_data(
+    estimator: Any, X: Any, y: Any, *, sparse: bool = False
+) -> tuple[Table, Array, Ints]:
+    """The checked table, the sorted classes, and each row's place among the classes."""
+    table = check_table(estimator, X, reset=True, sparse=sparse)
+    return table, *number_classes(check_labels(X, y))
 
 
 def number_classes(y: Array) -> tuple[Array, NDArray[np.int32]]:
     """The sorted classes, and each label's place among them."""
     labels, classes = pd.factorize(y, sort=True)
-    check_class_limit("y", len(classes))
     return classes.astype(y.dtype), labels.astype(np.int32)
 
 

@@ -1,74 +1,19 @@
 """The codes of one column: which small whole number stands for which value."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import pairwise
 from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from .._base.limits import MAX_NOMINAL_INTEGERS
-from .._base.types import Array, Floats, Ints, Positions
+from .._base.amounts import Scale, as_floats, commonest_scale
+from .._base.matching import NO_MATCH, match_across_types
+from .._base.types import Array, Floats, Ints
+from ._bins import bin_names, quantile_edges, rounding_slack
+from ._cells import Cells
 
 UNSEEN = -1
-
-
-@dataclass(frozen=True)
-class Cells:
-    """A column as its distinct values and each row's place among them."""
-
-    places: NDArray[np.integer]  # -1 where the value is missing
-    distinct: Array
-    declared_nominal: bool = False
-
-    def numbers(self) -> Floats:
-        """The distinct values as floats, NaN for those that are no numbers."""
-        if self.distinct.dtype.kind in "iuf":
-            return self.distinct.astype(float)
-        return np.array(
-            [value if isinstance(value, Real) else np.nan for value in self.distinct],
-            dtype=float,
-        )
-
-    def look_continuous(self, n_bins: int) -> bool:
-        if self.declared_nominal or len(self.distinct) <= min(
-            n_bins, MAX_NOMINAL_INTEGERS
-        ):
-            return False
-        numbers = self.numbers()
-        numbers = numbers[~np.isnan(numbers)]
-        whole = (numbers == np.round(numbers)).all()
-        return len(numbers) > (MAX_NOMINAL_INTEGERS if whole else n_bins)
-
-
-def _split_column(column: Any) -> Cells:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        categorical = column.array
-        return Cells(
-            categorical.codes, np.asarray(categorical.categories, object), True
-        )
-    try:
-        places, distinct = pd.factorize(column)
-    except TypeError:  # A list or dict in a cell is known by its text.
-        hashable = [v if isinstance(v, Hashable) else repr(v) for v in column]
-        places, distinct = pd.factorize(pd.Series(hashable, dtype=object))
-    numeric = distinct.dtype.kind in "iuf"
-    return Cells(places, np.asarray(distinct, None if numeric else object))
-
-
-def split_table(X: Any) -> Iterable[Cells]:
-    if isinstance(X, pd.DataFrame):
-        return (_split_column(column) for _, column in X.items())
-    return (_split_column(column) for column in X.T)
-
-
-def _content_order(value: object) -> tuple[str, Any]:
-    if isinstance(value, Real | np.bool_):
-        return "", value
-    return "text" if isinstance(value, str) else type(value).__name__, str(value)
 
 
 @dataclass(frozen=True)
@@ -77,53 +22,100 @@ class Vocabulary:
 
     edges: Floats | None
     code_of: dict[Hashable, int]
+    # Models saved by release 1.0.0 lack the fields below, and take these defaults.
+    scale: Scale = "number"
+    slack: Floats | float = 0.0
+    """How far above each edge a value still counts as that edge."""
+    n_given: int = 0
+    """The number of training rows that had a value."""
+    n_alone: int = 0
+    """The number of those whose value no other row had."""
 
     @classmethod
     def learn(cls, cells: Cells, n_bins: int | None) -> "Vocabulary":
-        # The first count is of missing cells. A categorical may list unused values.
-        counts = np.bincount(
-            cells.places.astype(np.intp) + 1, minlength=len(cells.distinct) + 1
-        )
-        nominal = counts[1:] > 0
+        counts, n_missing = cells.counts()
+        is_nominal = counts > 0  # A categorical may list values that it does not use.
         edges = None
+        scale: Scale = "number"
+        slack: Floats | float = 0.0
         if n_bins is not None:
-            numbers = cells.numbers()
-            binned = nominal & ~np.isnan(numbers)
-            if binned.any():
-                edges = _quantile_edges(numbers[binned], counts[1:][binned], n_bins)
-                nominal &= ~binned
+            scale = commonest_scale(cells.distinct)
+            amounts = as_floats(cells.distinct, scale, read_text=True)
+            is_binned = is_nominal & ~np.isnan(amounts)
+            if is_binned.any():
+                edges = quantile_edges(amounts[is_binned], counts[is_binned], n_bins)
+                slack = rounding_slack(edges, amounts[is_binned])
+                is_nominal &= ~is_binned
+
         # Sorting makes the codes, and so every tie, independent of the rows' order.
-        values = sorted(set(cells.distinct[nominal].tolist()), key=_content_order)
-        values += [None] if counts[0] else []
+        values = sorted(set(cells.distinct[is_nominal].tolist()), key=_content_order)
+        if n_missing:
+            values.append(None)
         first = 0 if edges is None else len(edges) + 1
-        return cls(edges, {value: code for code, value in enumerate(values, first)})
+        code_of = {value: code for code, value in enumerate(values, first)}
+        n_alone = int(np.sum(counts[is_nominal] == 1))
+        return cls(edges, code_of, scale, slack, int(counts.sum()), n_alone)
 
     def encode(self, cells: Cells) -> Ints:
-        table = np.full(len(cells.distinct) + 1, UNSEEN, np.int32)
-        table[-1] = self.code_of.get(None, UNSEEN)
-        nominal = np.ones(len(cells.distinct), bool)
-        if self.edges is not None:
-            numbers = cells.numbers()
-            table[:-1] = np.searchsorted(self.edges, numbers)
-            nominal = np.isnan(numbers)
-        table[:-1][nominal] = [
-            self.code_of.get(value, UNSEEN)
-            for value in cells.distinct[nominal].tolist()
-        ]
-        return table.take(cells.places)
+        counts, n_missing = cells.counts()
+        codes = self._bins(cells.distinct)
+        to_look_up = counts > 0
+        if cells.distinct.dtype != object:
+            to_look_up &= codes == UNSEEN
+        codes[to_look_up] = self._look_up(
+            cells.distinct[to_look_up], codes[to_look_up], cells.name
+        )
+        # A missing value has place -1, so it picks the entry that is appended here.
+        missing = np.array([UNSEEN], np.int32)
+        if n_missing:
+            missing = self._look_up(np.array([None]), missing, cells.name)
+        return np.append(codes, missing).take(cells.places)
 
     def values(self) -> list[Hashable]:
         """What each code stands for."""
-        bounds = [] if self.edges is None else [-np.inf, *self.edges, np.inf]
-        bins = [f"({low:.6g}, {high:.6g}]" for low, high in pairwise(bounds)]
+        bins = [] if self.edges is None else bin_names(self.edges, self.scale)
         return [*bins, *self.code_of]
 
+    def _bins(self, values: Array) -> Ints:
+        """The bin of each value, and UNSEEN for those that belong in none."""
+        codes = np.full(len(values), UNSEEN, np.int32)
+        if self.edges is not None:
+            amounts = as_floats(values, self.scale, read_text=True)
+            edges = np.maximum(
+                self.edges + self.slack, _rounded_like(values, self.edges)
+            )
+            is_amount = ~np.isnan(amounts)
+            codes[is_amount] = np.searchsorted(edges, amounts[is_amount])
+        return codes
 
-def _quantile_edges(numbers: Floats, counts: Positions, n_bins: int) -> Floats:
-    levels = np.arange(1, n_bins) / n_bins
-    edges = np.quantile(numbers, levels, weights=counts, method="inverted_cdf")
-    # A quantile at the maximum would bound an empty bin: cut just below it instead.
-    below_top = numbers[numbers < numbers.max()]
-    if len(below_top) == 0:
-        return np.zeros(0)
-    return np.asarray(np.unique(np.minimum(edges, below_top.max())))
+    def _look_up(self, values: Array, bins: Ints, column: Hashable) -> Ints:
+        """Each value's own code, or else its bin, or else its code in another type."""
+        listed = values.tolist()
+        codes = np.fromiter(map(self.code_of.get, listed, bins.tolist()), np.int32)
+        unseen = np.flatnonzero(codes == UNSEEN)
+        if len(unseen):
+            known = list(self.code_of)
+            if values.dtype == np.float16:
+                known = [
+                    _rounded_like(values, v).item() if type(v) is float else v
+                    for v in known
+                ]
+            known_codes = list(self.code_of.values())
+            matches = match_across_types([listed[at] for at in unseen], known, column)
+            for at, match in zip(unseen, matches, strict=True):
+                if match != NO_MATCH:
+                    codes[at] = known_codes[match]
+        return codes
+
+
+def _rounded_like(values: Array, numbers: Any) -> Array:
+    """``numbers`` as they would be after rounding to the precision of ``values``."""
+    precision = values.dtype if values.dtype.kind == "f" else np.float64
+    with np.errstate(over="ignore"):
+        return np.asarray(numbers).astype(precision)
+
+
+def _content_order(value: object) -> tuple[str, Any]:
+    if isinstance(value, Real | np.bool_):
+        return "", value
+    return "text" if isinstance(value, str) else type(value).__name__, str(value)

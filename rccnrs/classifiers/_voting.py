@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from .._base.types import Floats, Ints, Positions
+from .._base.types import Array, Floats, Ints
 
 _NUDGE = 1e-9
 
@@ -17,13 +17,30 @@ def rank_classes(labels: Ints, n_classes: int) -> Ints:
     return lowest_first.argsort().astype(np.int32)
 
 
-def best_class(preference: Ints, *criteria: Floats) -> Positions:
-    """Each row's best class by the first criterion, then the next, then preference."""
-    tied = np.ones(criteria[0].shape, bool)
-    for criterion in criteria:
-        contest = np.where(tied, criterion, -np.inf)
-        tied = contest == contest.max(axis=1, keepdims=True)
-    return np.asarray(np.where(tied, preference, -1).argmax(axis=1))
+def winning_class(ballots: Array, preference: Ints, merits: Floats) -> Array:
+    """From class codes, voters × rows, to the class that wins each row.
+
+    That is the one with the most votes, then the one whose voter has the most merit,
+    then the one higher in ``preference``. No array of rows × classes is needed.
+    """
+    n_allies = np.stack([(ballots == ballot).sum(axis=0) for ballot in ballots])
+    still_tied = np.ones(ballots.shape, bool)
+    for criterion in (n_allies, merits[:, None], preference[ballots]):
+        contest = np.where(still_tied, criterion, -np.inf)
+        still_tied = contest == contest.max(axis=0)
+    deciding_voter = still_tied.argmax(axis=0)
+    return np.asarray(ballots[deciding_voter, np.arange(ballots.shape[1])])
+
+
+def vote_shares(ballots: Array, winners: Array, n_classes: int) -> Floats:
+    """Each class's share of the ballots, rows × classes, agreeing with ``winners``."""
+    rows = np.arange(len(winners))
+    votes = np.zeros((len(rows), n_classes))
+    for ballot in ballots:
+        votes[rows, ballot] += 1
+    favour(votes, winners)
+    votes /= votes.sum(axis=1, keepdims=True)
+    return votes
 
 
 def favour(scores: Floats, winners: NDArray[np.integer]) -> Floats:
@@ -31,20 +48,6 @@ def favour(scores: Floats, winners: NDArray[np.integer]) -> Floats:
     overruled = np.flatnonzero(scores.argmax(axis=1) != winners)
     scores[overruled, winners[overruled]] += _NUDGE
     return scores
-
-
-def shares(votes: Floats, winners: NDArray[np.integer]) -> Floats:
-    """Votes as shares of each row's total, agreeing with ``winners``."""
-    votes = favour(votes, winners)
-    return np.asarray(votes / votes.sum(axis=1, keepdims=True))
-
-
-def count_votes(ballots: NDArray[np.integer], n_classes: int) -> Floats:
-    """From class codes, voters × rows, to votes, rows × classes."""
-    n_rows = ballots.shape[1]
-    cells = (ballots + np.arange(n_rows) * n_classes).ravel()
-    votes = np.bincount(cells, minlength=n_rows * n_classes)
-    return votes.reshape(n_rows, n_classes).astype(float)
 
 
 def fit_class_factors(votes: Floats, labels: Ints) -> Floats:

@@ -155,7 +155,7 @@ def other_jobs(with_paper):
             y[: 10**5], scores[: 10**5]
         ),
         "Learning the weights alone, 100,000 × 24": lambda: (
-            rccnrs.classifiers._weights.learn_weights(*codes)
+            rccnrs.classifiers._learning.learn_weights(*codes)
         ),
     }
     print("\n| Job | Seconds |\n|---|---|")

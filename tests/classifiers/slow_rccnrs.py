@@ -45,16 +45,29 @@ class SlowRCCNRS:
             if row[i] >= threshold:
                 self.thresholds[i] = threshold
                 self.neighbourhoods[i] = row >= threshold
-        self.representatives = [r for label in self.classes for r in self.elect(label)]
+        elected = [r for label in self.classes for r in self.elect(label)]
+        self.representatives = [self.witness(r, y) for r in elected]
+
+    def key(self, row):
+        return tuple(v for v, weight in zip(row, self.weights, strict=True) if weight)
+
+    def witness(self, elected, true_labels):
+        """The row itself, or if it was relabelled, a twin that really has the label."""
+        label = self.y[elected]
+        if true_labels[elected] == label:
+            return elected
+        twins = [
+            i
+            for i, row in enumerate(self.rows)
+            if self.key(row) == self.key(self.rows[elected]) and true_labels[i] == label
+        ]
+        return min(twins, key=self.rows.__getitem__)
 
     def preference(self, label):
         return self.frequency[label], -self.classes.index(label)
 
     def settle(self, y):
-        keys = [
-            tuple(v for v, weight in zip(row, self.weights, strict=True) if weight)
-            for row in self.rows
-        ]
+        keys = [self.key(row) for row in self.rows]
         votes = Counter(zip(keys, y, strict=True))
         return [
             max(self.classes, key=lambda c: (votes[key, c], self.preference(c)))

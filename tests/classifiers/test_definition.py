@@ -15,7 +15,7 @@ from rccnrs import RCCNRSClassifier, datasets
 from rccnrs.classifiers import _covering, _threads
 from rccnrs.classifiers._kernels import order_of_distances
 
-pytestmark = pytest.mark.filterwarnings("ignore:No representative")
+pytestmark = pytest.mark.filterwarnings("ignore:(No representative|Column .* unseen)")
 SIMILARITIES = ["overlap", "eskin", "of", "iof", "goodall3", "goodall4"]
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, minimize
 from scipy.special import softmax
 
 from rccnrs import RCCNRSClassifier, RepresentativeForestClassifier, datasets
-from rccnrs.classifiers import _weights
+from rccnrs.classifiers import _learning
 
 X, y = datasets.load("car")
 TRAIN, NEW = slice(0, None, 7), slice(3, None, 41)
@@ -32,7 +32,7 @@ def test_loss_and_gradient_against_a_full_matrix():
         return -np.log((chances * (labels[:, None] == labels)).sum(axis=1)).sum()
 
     at = random.rand(4)
-    value, gradient = _weights.leave_one_out_loss(at, codes, labels)
+    value, gradient = _learning.leave_one_out_loss(at, codes, labels)
     assert value == pytest.approx(loss(at))
     assert_allclose(gradient, approx_fprime(at, loss), atol=1e-5)
 
@@ -50,15 +50,15 @@ def test_learning_finds_attributes_that_matter_only_together():
 
 
 def test_learning_sees_a_bounded_sample_whatever_the_row_order(monkeypatch):
-    sizes, loss = [], _weights.leave_one_out_loss
+    sizes, loss = [], _learning.leave_one_out_loss
 
     def watched(weights, codes, labels):
         sizes.append(len(labels))
         return loss(weights, codes, labels)
 
-    monkeypatch.setattr(_weights, "leave_one_out_loss", watched)
+    monkeypatch.setattr(_learning, "leave_one_out_loss", watched)
     forward = RCCNRSClassifier(weights="learned").fit(X, y)
-    assert set(sizes) == {_weights.MAX_LEARNING_ROWS}
+    assert set(sizes) == {_learning.MAX_LEARNING_ROWS}
     assert forward.weights_.equals(
         RCCNRSClassifier(weights="learned").fit(X[::-1], y[::-1]).weights_
     )
@@ -160,3 +160,24 @@ def test_max_samples(max_samples, n_rows):
 def test_bad_options(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         RepresentativeForestClassifier(**options).fit(X, y)
+
+
+def test_class_factors_are_fitted_on_the_rows_that_members_left_out(forest):
+    rows, truth = X[TRAIN], np.searchsorted(forest.classes_, y[TRAIN])
+    votes = np.zeros((len(rows), 4))
+    for member, sample in zip(
+        forest.estimators_, forest.estimators_samples_, strict=True
+    ):
+        left_out = np.setdiff1d(np.arange(len(rows)), sample)
+        votes[left_out] += member.predict_proba(rows.iloc[left_out])
+    judged = votes.any(axis=1)
+    shares, truth = votes[judged] / votes[judged].sum(1, keepdims=True), truth[judged]
+
+    def penalised_loss(logs):
+        chances = softmax(np.exp(logs[0]) * np.exp(logs[1:]) * shares, axis=1)
+        prior = (logs[0] - 1.5) ** 2 / 2 + 2 * (logs[1:] ** 2).sum()
+        return prior - np.log(chances[np.arange(len(truth)), truth]).sum()
+
+    best = minimize(penalised_loss, np.zeros(5), method="Powell", tol=1e-10).x
+    assert_allclose(forest.class_factors_, np.exp(best[1:]), rtol=1e-3)
+    assert np.ptp(forest.class_factors_) > 0.2

@@ -1,0 +1,130 @@
+"""Learning how much each attribute matters, from a sample of the training rows."""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
+
+from .._base.types import Floats, Ints, Positions
+from ._compile import kernel
+from ._covering import sort_by_content
+from ._threads import row_slices
+
+# Learning compares every pair in a sample, so these bound its time and memory.
+MAX_LEARNING_ROWS = 1000
+LEARNING_STEPS = 25
+# A pull toward 0 silences attributes that help only by luck, as on noisy tables.
+PULL = 2.0
+# Each class is given about this many places in the sample, however rare it is.
+_RESERVED_PER_CLASS = 30
+# A row learns from its classmates, so a class is sampled in at least this strength.
+_FEWEST_PER_CLASS = 4
+
+
+def learn_weights(codes: Ints, labels: Ints) -> Floats:
+    """Diagonal neighbourhood components analysis on the mismatch indicators."""
+    sample = sort_by_content(codes, labels)
+    if len(sample) > MAX_LEARNING_ROWS:
+        sample = sample[_sample_of_every_class(labels[sample])]
+    codes = codes.take(sample, axis=1)
+    labels = labels[sample]
+
+    def objective(weights: Floats) -> tuple[float, Floats]:
+        loss, gradient = leave_one_out_loss(weights, codes, labels)
+        return loss + PULL * float(weights @ weights), gradient + 2 * PULL * weights
+
+    result = minimize(
+        objective,
+        np.ones(len(codes)),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(0, None)] * len(codes),
+        options={"maxiter": LEARNING_STEPS, "maxfun": 2 * LEARNING_STEPS},
+    )
+    return np.asarray(result.x)
+
+
+def _sample_of_every_class(labels: Ints) -> Positions:
+    """The positions of a random sample, in which rare classes have been topped up."""
+    shuffled = np.random.RandomState(0).permutation(len(labels))
+    # Classes are numbered in the order in which the shuffle first meets them.
+    classes, distinct = pd.factorize(labels[shuffled])
+    even_share = MAX_LEARNING_ROWS // (2 * len(distinct))
+    quota = np.clip(even_share, _FEWEST_PER_CLASS, _RESERVED_PER_CLASS)
+    by_class = pd.Series(classes).groupby(classes)
+    is_reserved = (by_class.cumcount() < quota) & (by_class.transform("size") > 1)
+
+    # Reserved rows go first, a class at a time, and the rest keep their shuffled order.
+    turn = np.where(is_reserved, classes, len(distinct))
+    chosen = np.argsort(turn, kind="stable")[:MAX_LEARNING_ROWS]
+    return np.sort(shuffled[chosen])
+
+
+def leave_one_out_loss(
+    weights: Floats, codes: Ints, labels: Ints
+) -> tuple[float, Floats]:
+    """−Σ log P(a row picks a neighbour of its own class), and its gradient.
+
+    Row i picks row j with probability in proportion to exp(−weighted mismatches).
+    """
+    loss = 0.0
+    slopes = np.zeros(codes.shape)
+    for part in row_slices(len(labels), codes.size):
+        loss = _add_rows(weights, codes, labels, part.start, part.stop, loss, slopes)
+    return loss, _row_sums(slopes)
+
+
+@kernel
+def _add_rows(
+    weights: Floats,
+    codes: Ints,
+    labels: Ints,
+    start: int,
+    stop: int,
+    loss: float,
+    slopes: Floats,
+) -> float:
+    """Add these rows' terms to ``loss``, and to ``slopes``: attributes × neighbours."""
+    n_attributes, n_rows = codes.shape
+    distances = np.empty(n_rows)
+    chances = np.empty(n_rows)
+    pulls = np.empty(n_rows)
+    for i in range(start, stop):
+        distances[:] = 0.0
+        for attribute in range(n_attributes):
+            column = codes[attribute]
+            code = column[i]
+            weight = weights[attribute]
+            for j in range(n_rows):
+                distances[j] += weight if column[j] != code else 0.0
+        distances[i] = np.inf
+
+        nearest = distances.min()
+        everyone = own_class = 0.0
+        for j in range(n_rows):
+            chances[j] = np.exp(nearest - distances[j])
+            everyone += chances[j]
+            own_class += chances[j] if labels[j] == labels[i] else 0.0
+        if not own_class > 0:  # Alone in its class: there is nothing to learn.
+            continue
+        loss -= np.log(own_class / everyone)
+
+        # How fast the loss grows with the distance to each neighbour.
+        for j in range(n_rows):
+            as_classmate = 1 / own_class if labels[j] == labels[i] else 0.0
+            pulls[j] = chances[j] * (as_classmate - 1 / everyone)
+        for attribute in range(n_attributes):
+            column = codes[attribute]
+            code = column[i]
+            totals = slopes[attribute]
+            for j in range(n_rows):
+                totals[j] += pulls[j] if column[j] != code else 0.0
+    return loss
+
+
+@kernel
+def _row_sums(table: Floats) -> Floats:
+    # Compiled, so that the order of the additions does not depend on NumPy.
+    sums = np.empty(len(table))
+    for row in range(len(table)):
+        sums[row] = table[row].sum()
+    return sums

@@ -1,0 +1,69 @@
+"""Checks that the first line of a file really names its columns, once each."""
+
+from collections import Counter
+from collections.abc import Hashable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from .._base.amounts import NUMBER_AS_TEXT
+from .._base.warn import warn_caller
+from ._parsing import LAYOUT_ADVICE
+
+_NO_HEADER_ADVICE = (
+    "If the file has no header, pass header=None. Its columns are then numbered from "
+    "0, unless you list them in names=."
+)
+
+
+def check_header(
+    path: Path, table: pd.DataFrame, header: list[str], target: Hashable
+) -> None:
+    names = list(table.columns)
+    repeats_header = table.astype(object).eq(names).all(axis=1)
+    is_data = bool(header) and _is_like_a_row(header, table[~repeats_header])
+    if target is not None and target not in names:
+        advice = (
+            _NO_HEADER_ADVICE if is_data else f"{LAYOUT_ADVICE} {_NO_HEADER_ADVICE}"
+        )
+        raise ValueError(
+            f"The target column {target!r} is not among the columns of {path}: "
+            f"{names[:20]}. Pass one of them as target. {advice}"
+        )
+    n_uses = Counter(names) | Counter(header)
+    twice = [name for name in names if n_uses[name] > 1]
+    if twice:
+        advice = _NO_HEADER_ADVICE if is_data else "Rename one, or pass names=."
+        raise ValueError(f"{path} has two columns named {twice[0]!r}. {advice}")
+    if is_data:
+        warn_caller(
+            f"The first line of {path} looks like data, but it is taken for the names "
+            f"of the columns. {_NO_HEADER_ADVICE}"
+        )
+    elif header and len(names) > 1 and repeats_header.any():
+        raise ValueError(
+            f"Row {repeats_header.argmax() + 1} of the data repeats the header. Delete "
+            "it, or pass its line in skiprows=[...]."
+        )
+
+
+def _is_like_a_row(header: list[str], table: pd.DataFrame) -> bool:
+    """Whether most cells of the header could be values of their own columns."""
+    # pandas saves a frame without names under 0, 1, 2 and so on.
+    is_numbering = header[:-1] == [str(place) for place in range(len(header) - 1)]
+    if len(header) != table.shape[1] or len(header) < 2 or is_numbering:
+        return False
+    fits = [
+        _could_be_in(cell, table.iloc[:, place]) for place, cell in enumerate(header)
+    ]
+    return bool(np.mean(fits) > 0.5)
+
+
+def _could_be_in(cell: str, column: pd.Series) -> bool:
+    if column.dtype.kind in "iuf" and NUMBER_AS_TEXT.fullmatch(cell):
+        spread = column.max() - column.min()
+        is_fraction = not float(cell).is_integer()
+        is_near = column.min() - spread <= float(cell) <= column.max() + spread
+        return bool(is_fraction or is_near)
+    return cell == "?" or bool(column.astype(object).eq(cell).any())

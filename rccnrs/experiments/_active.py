@@ -10,10 +10,11 @@ from scipy.stats import entropy
 from sklearn.base import clone
 
 from .._base.checks import check_choice, check_count
-from .._base.rows import as_table, take_rows
+from .._base.rows import as_table, check_row_order, take_rows
 from .._base.types import Array, Floats, Positions, Table
 from ..classifiers._sharing import encode_table
-from ._runner import Tables, load_tables, random_for
+from ._planning import Tables, check_seed, load_tables
+from ._runner import random_for
 
 # A batch is spread out over this many times as many disputed rows.
 _SHORTLIST = 3
@@ -68,6 +69,7 @@ def learn_actively(
     check_count("n_first", n_first, 2)
     check_count("batch_size", batch_size, 1)
     check_count("n_rounds", n_rounds, 0)
+    check_seed(seed)
     if not hasattr(committee, "member_predictions"):
         raise ValueError(
             "committee must have member_predictions. Wrap it in ERC1Classifier."
@@ -78,7 +80,7 @@ def learn_actively(
     labels: list[Any] = []
     batch = pool[:n_first]
     for round_number in range(n_rounds + 1):
-        labels += _ask(oracle, batch)
+        labels += _ask(oracle, batch, X)
         asked = np.concatenate([asked, batch])
         pool = pool[~np.isin(pool, batch)]
         model = clone(committee).fit(take_rows(X, asked), labels)
@@ -92,11 +94,17 @@ def learn_actively(
             batch = pool[_disputed_and_varied(model, take_rows(X, pool), batch_size)]
 
 
-def _ask(oracle: Callable[[Positions], ArrayLike], batch: Positions) -> list[Any]:
-    answers = np.asarray(oracle(batch))
+def _ask(
+    oracle: Callable[[Positions], ArrayLike], batch: Positions, X: Table
+) -> list[Any]:
+    given = oracle(batch)
+    # Labels that come with an index must be in the order in which they were asked for.
+    asked = take_rows(X, batch) if isinstance(X, pd.DataFrame) else pd.Series(0, batch)
+    check_row_order(batch=asked, answers=given)
+    answers: Any = as_table(given)
     if answers.shape != batch.shape:
         raise ValueError(f"oracle must return one label for each of {len(batch)} rows.")
-    return list(answers.tolist())
+    return list(np.asarray(answers).tolist())
 
 
 def _disputed_and_varied(model: Any, pool: Table, n_rows: int) -> Positions:
@@ -142,6 +150,7 @@ def learning_curves(
         ``table``, ``repeat``, ``strategy``, ``labels`` asked so far, and ``accuracy``.
     """
     check_count("repeats", repeats, 1)
+    check_seed(seed)
     lines = []
     for name, (X, y) in load_tables(tables).items():
         for repeat in range(repeats):

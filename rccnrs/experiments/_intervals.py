@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from .._base.checks import check_columns
 from .._base.intervals import margin
+from .._base.warn import undefined, warn_caller
 
 
 def mean_interval(
@@ -23,8 +25,19 @@ def mean_interval(
     [[2.0, -0.48, 4.48]]
     """
     keys = [by] if isinstance(by, str) else list(by)
+    results = check_columns("results", results, [column, *keys, "repeat"])
+    n_gaps = results[[column, *keys, "repeat"]].isna().any(axis=1).sum()
+    if n_gaps:
+        warn_caller(
+            f"{n_gaps} lines of results lack {column!r}, 'repeat' or one of {keys}, "
+            "and are left out of the means. Drop them or fill them in."
+        )
     per_repeat = results.groupby([*keys, "repeat"], observed=True)[column].mean()
     groups = per_repeat.groupby(keys, observed=True)
     value = groups.mean()
-    reach = margin(groups.sem(), confidence, groups.count() - 1)
-    return pd.DataFrame({"value": value, "low": value - reach, "high": value + reach})
+    half_width = margin(groups.sem(), confidence, groups.count() - 1)
+    if (groups.count() == 1).any():
+        undefined("The interval of a mean", "it needs at least two repeats")
+    return pd.DataFrame(
+        {"value": value, "low": value - half_width, "high": value + half_width}
+    )

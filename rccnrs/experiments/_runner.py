@@ -7,24 +7,27 @@ from zlib import crc32
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed, parallel_config
+from joblib import parallel_config
+from sklearn.utils.parallel import Parallel, delayed
 from tqdm.auto import tqdm
 
-from .. import datasets
-from .._base.checks import check_count
-from .._base.labels import check_labels
-from .._base.rows import as_table
 from .._base.seeds import seeded
 from .._base.types import Array, Positions
 from ..classifiers._sharing import SharedTable
+from ._planning import (
+    Fractions,
+    Line,
+    Observation,
+    Tables,
+    check_classifiers,
+    check_observations,
+    check_seed,
+    load_tables,
+    plan_trials,
+)
 
-Line = dict[str, Any]
-"""One row of the results. The leading part that names a split is a trial."""
-Observation = Callable[[Any, Array, Array], float]
 Split = tuple[Positions, Positions]
 Splitter = Callable[[Line, Array, np.random.RandomState], Split]
-Tables = Sequence[str] | Mapping[str, tuple[Any, Any]]
-Fractions = Sequence[float] | Mapping[str, Sequence[float]]
 
 _SCORE_COLUMNS = ["classifier", "n_train", "n_test", "accuracy"]
 
@@ -93,47 +96,12 @@ class Experiment:
                 "classifier": name,
                 "n_train": len(train),
                 "n_test": len(test),
-                "accuracy": float(np.mean(predicted == truth)),
+                "accuracy": float(np.mean(np.ravel(predicted) == truth)),
             }
             for column, observe in self.observations.items():
                 line[column] = observe(model, truth, predicted)
             lines.append(line)
         return lines
-
-
-def load_tables(tables: Tables) -> dict[str, tuple[Any, Array]]:
-    if not isinstance(tables, Mapping):
-        names = [tables] if isinstance(tables, str) else tables
-        tables = {name: datasets.load(name) for name in names}
-    loaded = {}
-    for name, (X, y) in tables.items():
-        table = as_table(X)
-        loaded[name] = table, check_labels(table, y)
-    return loaded
-
-
-def plan_trials(
-    tables: Mapping[str, tuple[Any, Array]], fractions: Fractions, repeats: int
-) -> list[Line]:
-    check_count("repeats", repeats, 1)
-    trials = []
-    for name, (_, y) in tables.items():
-        own = fractions.get(name, []) if isinstance(fractions, Mapping) else fractions
-        if np.ndim(own) != 1 or len(own) == 0 or len(set(own)) < len(own):
-            raise ValueError(f"Give a list of distinct fractions for {name!r}.")
-        for fraction in map(float, own):
-            if not 0 < round(fraction * len(y)) < len(y):
-                raise ValueError(
-                    f"A training fraction of {fraction} of the {len(y)} rows of "
-                    f"{name!r} leaves none to train on or none to test on."
-                )
-            trials += [
-                {"table": name, "fraction": round(fraction, 10), "repeat": repeat}
-                for repeat in range(repeats)
-            ]
-    if not trials:
-        raise ValueError("tables is empty: name at least one.")
-    return trials
 
 
 def run(
@@ -188,11 +156,11 @@ def run(
     >>> results[["repeat", "n_train", "n_test"]].to_numpy().tolist()
     [[0, 87, 348], [1, 87, 348]]
     """
-    if not isinstance(classifiers, Mapping) or not classifiers:
-        raise ValueError('classifiers must map names to models: {"name": model}.')
+    observations = {} if observations is None else observations
+    check_classifiers(classifiers)
+    check_seed(seed)
     loaded = load_tables(tables)
     trials = plan_trials(loaded, fractions, repeats)
-    experiment = Experiment(classifiers, loaded, trials, seed, observations or {})
-    if len(set(experiment.columns)) < len(experiment.columns):
-        raise ValueError(f"An observation repeats a column of {experiment.columns}.")
+    check_observations(observations, taken=[*trials[0], *_SCORE_COLUMNS])
+    experiment = Experiment(classifiers, loaded, trials, seed, observations)
     return experiment.results(n_jobs, progress)

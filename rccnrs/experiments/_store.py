@@ -1,12 +1,16 @@
 """A result file that survives being killed: a CSV, with its settings beside it."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+from filelock import FileLock, Timeout
+
+from ._result_lines import as_csv, count_complete
 from ._runner import Experiment
 
 FORMAT_VERSION = 1
@@ -18,47 +22,86 @@ def run_into(
     settings: Mapping[str, Any],
     n_jobs: int | None,
     progress: bool,
-) -> None:
-    """Add to ``path`` every trial of ``experiment`` that it does not yet hold."""
+) -> pd.DataFrame:
+    """Add to ``path`` every trial that it does not yet hold, and return them all."""
     if path.suffix.lower() != ".csv":
         raise ValueError(f"Results are written as CSV, so {path} must end in .csv.")
-    _claim(path, {"format": FORMAT_VERSION, **settings})
-    path.touch()
-    # Lines go at their own offset, never "at the end": should two runs share the
-    # file, they write the same bytes to the same places.
-    with path.open("r+b") as file:
-        done, offset = _count_complete(path, file.read(), experiment)
-        file.seek(offset)
-        if offset == 0:
-            file.write(_as_csv([experiment.columns]))
-        for batch in experiment.batches(n_jobs, progress, done):
-            file.write(_as_csv(line.values() for line in batch))
-            file.flush()
-        file.truncate()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _only_this_run(path):
+        settings = {"format": FORMAT_VERSION, **settings}
+        _complete(path, experiment, settings, n_jobs, progress)
+        return pd.read_csv(path)
 
 
-def _as_csv(lines: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [round(cell, 6) if isinstance(cell, float) else cell for cell in line]
-        for line in lines
-    )
-    return text.getvalue().encode()
+@contextmanager
+def _only_this_run(path: Path) -> Iterator[None]:
+    lock = FileLock(f"{path.resolve()}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise ValueError(
+            f"Another run is writing to {path}. Wait for it to end, or choose another "
+            "output."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
-def _claim(path: Path, settings: Mapping[str, Any]) -> None:
-    """Record the settings for a new file, or insist on the same for an old one."""
-    record = path.with_suffix(".settings.json")
-    if not path.exists() or path.stat().st_size == 0:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        record.write_text(json.dumps(settings, indent=1), encoding="utf-8")
+def _complete(
+    path: Path,
+    experiment: Experiment,
+    settings: Mapping[str, Any],
+    n_jobs: int | None,
+    progress: bool,
+) -> None:
+    header = as_csv([experiment.columns])
+    content = path.read_bytes() if path.exists() else b""
+    holds_no_result = header.startswith(content)
+    if holds_no_result:
+        done, offset = 0, len(header)
+    else:
+        _check_settings(path, settings)
+        done, offset = count_complete(path, content, experiment)
+
+    batches = experiment.batches(n_jobs, progress, done)
+    # Nothing is written before the first result, so a run that fails claims no file.
+    first = next(batches, None)
+    if first is None:
         return
+    if holds_no_result:
+        _settings_path(path).write_text(json.dumps(settings, indent=1), "utf-8")
+        path.write_bytes(header)
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.truncate()
+        for batch in chain([first], batches):
+            file.write(as_csv(line.values() for line in batch))
+            file.flush()
+
+
+def _settings_path(path: Path) -> Path:
+    return path.with_suffix(".settings.json")
+
+
+def _check_settings(path: Path, settings: Mapping[str, Any]) -> None:
+    record = _settings_path(path)
+    remedy = "Restore that file or choose another output."
     if not record.exists():
         raise ValueError(
             f"{path} exists, but {record.name}, which says how it was made, does not. "
-            "Restore that file or choose another output."
+            f"{remedy}"
         )
-    stored = json.loads(record.read_text(encoding="utf-8"))
+    try:
+        stored = json.loads(record.read_bytes())
+    except ValueError:
+        stored = None
+    if not isinstance(stored, dict) or "format" not in stored:
+        raise ValueError(
+            f"{record}, which says how {path.name} was made, is empty or damaged. "
+            f"{remedy}"
+        )
     changes = [
         f"{name} was {stored.get(name)} and is now {value}"
         for name, value in settings.items()
@@ -69,26 +112,3 @@ def _claim(path: Path, settings: Mapping[str, Any]) -> None:
             f"{path} holds results from other settings: {'; '.join(changes)}. "
             "Use those settings to resume it, or choose another output."
         )
-
-
-def _count_complete(
-    path: Path, content: bytes, experiment: Experiment
-) -> tuple[int, int]:
-    """How many trials the file holds in full, and the offset at which they end."""
-    *lines, _torn = content.split(b"\n")
-    openings = [_as_csv([experiment.columns])[:-1]] + [
-        _as_csv([[*trial.values(), name, ""]])[:-1]
-        for trial in experiment.trials
-        for name in experiment.classifiers
-    ]
-    for number, line in enumerate(lines):
-        if number >= len(openings) or not line.startswith(openings[number]):
-            raise ValueError(
-                f"Line {number + 1} of {path} is not the one that these settings "
-                "write there, so the file was edited. Choose another output."
-            )
-    if not lines:
-        return 0, 0
-    done = (len(lines) - 1) // len(experiment.classifiers)
-    kept = lines[: 1 + done * len(experiment.classifiers)]
-    return done, sum(len(line) + 1 for line in kept)

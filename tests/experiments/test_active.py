@@ -47,3 +47,8 @@ def test_bad_committee_and_bad_oracle():
         rounds(committee=RCCNRSClassifier())
     with pytest.raises(ValueError, match="one label for each of 20"):
         rounds(oracle=lambda rows: ["edible"])
+
+
+def test_an_oracle_that_answers_in_another_order_is_refused():
+    with pytest.raises(ValueError, match="different orders"):
+        rounds(oracle=lambda rows: y[y.index.isin(rows)])

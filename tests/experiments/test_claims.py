@@ -75,3 +75,45 @@ def test_mean_interval_is_the_t_interval_over_repeats():
     found = experiments.mean_interval(lines, "x", ["g"]).loc[0, ["low", "high"]]
     expected = stats.ttest_1samp(values.mean(axis=1), 0).confidence_interval()
     assert tuple(found) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(
+    ("claim", "part", "confidence", "widening"),
+    [
+        (1, "ERC1's gain at k = 5", 0.95, 1),
+        (2, "ERC1's gain less 1.15", 0.95, np.sqrt(2)),
+        (4, "ERC1: k = 5 over", 1 - 0.05 / 8, 1),
+    ],
+)
+def test_a_claims_interval_is_the_t_interval(claim, part, confidence, widening):
+    paper, imbalance = made_up(1)
+    checks = experiments.check_claims(paper, imbalance).query("table == 'chess'")
+    line = checks[(checks["claim"] == claim) & checks["part"].str.startswith(part)]
+    points = 100 * paper.query("table == 'chess'").pivot_table(
+        "accuracy", "repeat", "classifier"
+    )
+    rival = f"ERC1 k={line['part'].item().split()[-1]}" if claim == 4 else "RCCNRS"
+    margins = points["ERC1 k=5"] - points[rival] - (1.15 if claim == 2 else 0)
+    low, high = stats.ttest_1samp(margins, 0).confidence_interval(confidence)
+    assert line["value"].item() == pytest.approx(margins.mean())
+    assert (line["high"] - line["low"]).item() == pytest.approx(widening * (high - low))
+
+
+def test_mean_interval_says_what_is_wrong():
+    lines = pd.DataFrame({"g": 0, "repeat": [0, 1, 2], "x": [1, 2, None]})
+    with pytest.raises(ValueError, match=r"such as 0\.95, not 95"):
+        experiments.mean_interval(lines[:2], "x", ["g"], confidence=95)
+    with pytest.raises(ValueError, match="no column 'y'"):
+        experiments.mean_interval(lines, "y", ["g"])
+    with pytest.warns(UserWarning, match="1 lines of results lack 'x'"):
+        assert experiments.mean_interval(lines, "x", ["g"]).loc[0, "value"] == 1.5
+    with pytest.warns(UserWarning, match="at least two repeats"):
+        assert experiments.mean_interval(lines[:1], "x", ["g"])["low"].isna().all()
+
+
+def test_gains_refuses_results_that_it_cannot_pair():
+    paper, _ = made_up(1)
+    with pytest.raises(ValueError, match="one run at a time"):
+        experiments.gains(pd.concat([paper, paper]))
+    with pytest.raises(ValueError, match='must hold "RCCNRS"'):
+        experiments.gains(paper.query("classifier != 'RCCNRS'"))

@@ -1,8 +1,11 @@
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
+import sklearn
 from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
+from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from rccnrs import (
@@ -11,6 +14,7 @@ from rccnrs import (
     ERC3Classifier,
     RCCNRSClassifier,
     datasets,
+    evaluation,
     experiments,
 )
 
@@ -109,8 +113,41 @@ def test_baselines_take_mixed_and_missing_values():
         ({"tables": []}, "tables is empty"),
         ({"classifiers": [RCCNRSClassifier()]}, "map names"),
         ({"observations": {"accuracy": len}}, "repeats a column"),
+        ({"observations": {"auc": metrics.roc_auc_score}}, "'auc'.*lambda model"),
+        ({"observations": {"auc": "roc_auc"}}, "'auc'.*lambda model"),
+        ({"observations": {"auc": metrics.get_scorer("f1")}}, "'auc'.*lambda model"),
+        ({"observations": {"own": lambda model, X, y: 0}}, "'own'.*lambda model"),
+        ({"observations": {"k": evaluation.cohen_kappa}}, "'k'.*lambda model"),
+        ({"observations": "roc_auc"}, "must map each name"),
+        ({"observations": [len]}, "must map each name"),
+        ({"tables": {"t": (*datasets.load("weather"), "groups")}}, r"pair \(X, y\)"),
+        ({"tables": {"t": datasets.load("weather")[0]}}, r"pair \(X, y\)"),
+        ({"tables": datasets.load("weather")}, "map names to your own"),
+        ({"classifiers": {"c": RCCNRSClassifier}}, "instance"),
+        ({"fractions": 0.5}, "list of distinct fractions"),
+        ({"fractions": ["0.5"]}, "list of distinct fractions"),
+        ({"fractions": [70]}, "between 0 and 1"),
+        ({"seed": None}, "seed must be a whole number"),
     ],
 )
 def test_bad_settings(options, message):
     with pytest.raises(ValueError, match=message):
         run(**options)
+
+
+@pytest.mark.parametrize("gap", [None, np.nan])
+@pytest.mark.parametrize("name", experiments.baselines())
+def test_baselines_take_text_in_a_column_that_was_empty_in_training(name, gap):
+    X = pd.DataFrame({"size": np.arange(20) / 3, "note": [gap] * 20})
+    model = experiments.baselines()[name].fit(X, np.arange(20) > 9)
+    assert model.predict(X.assign(note="new"))[[0, -1]].tolist() == [False, True]
+
+
+def test_workers_keep_scikit_learns_settings():
+    def is_set(*_):
+        return sklearn.get_config()["transform_output"] == "pandas"
+
+    with sklearn.config_context(transform_output="pandas"):
+        found = run(repeats=1, n_jobs=2, observations={"is_set": is_set})
+    assert found.pop("is_set").all()
+    assert_frame_equal(found, run(repeats=1))

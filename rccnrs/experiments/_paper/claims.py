@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ..._base.checks import check_columns
 from .._intervals import mean_interval
 from .studies import STRATEGIES
 
@@ -54,13 +55,26 @@ def gains(results: pd.DataFrame, column: str = "accuracy") -> pd.DataFrame:
     It adds ``strategy``, ``k``, ``base`` (RCCNRS's value of ``column``, in percent)
     and ``gain`` (the strategy's lead, in points).
     """
+    results = check_columns("results", results, ["classifier", column])
     split = [key for key in _SPLIT if key in results]
+    if results.duplicated([*split, "classifier"]).any():
+        raise ValueError(
+            "results has two lines for one classifier on one split, as if two runs had "
+            "been joined. Pass one run at a time."
+        )
     is_base = results["classifier"] == "RCCNRS"
-    base = results.loc[is_base, split].assign(base=100 * results[column])
+    names = pd.Series(results.loc[~is_base, "classifier"].unique(), dtype=object)
+    parts = names.str.extract(r"(?P<strategy>.+) k=(?P<k>\d+)")
+    if not is_base.any() or parts["k"].isna().any():
+        raise ValueError(
+            'results must hold "RCCNRS", and otherwise only classifiers with names '
+            'like "ERC1 k=5", as the paper and imbalance studies do.'
+        )
+    parts = parts.astype({"strategy": str, "k": int}).assign(classifier=names)
+
+    base = results.loc[is_base, split].assign(base=100 * results[column][is_base])
     lines = results[~is_base].merge(base, on=split)
-    names = pd.Series(lines["classifier"].unique())
-    parts = names.str.extract(r"(?P<strategy>.+) k=(?P<k>\d+)").astype({"k": int})
-    lines = lines.merge(parts.assign(classifier=names), on="classifier", how="left")
+    lines = lines.join(parts.set_index("classifier"), on="classifier")
     return lines.assign(gain=100 * lines[column] - lines["base"])
 
 
@@ -97,6 +111,7 @@ def check_claims(paper: pd.DataFrame, imbalance: pd.DataFrame) -> pd.DataFrame:
 
 def verdicts(checks: pd.DataFrame) -> pd.DataFrame:
     """Sum up :func:`check_claims`: each claim, a count of its parts, and a verdict."""
+    checks = check_columns("checks", checks, ["claim", "outcome"])
     outcomes = ["holds", "fails", "unclear"]
     counts = pd.crosstab(checks["claim"], checks["outcome"])
     counts = counts.reindex(columns=outcomes, fill_value=0).rename_axis(columns=None)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ... import datasets
 from ..._base.checks import check_choice, check_count
-from ..._base.types import Array
+from ..._base.types import Array, Flags
 from ...classifiers import (
     ERC1Classifier,
     ERC2Classifier,
@@ -20,7 +20,8 @@ from ...classifiers import (
     RepresentativeForestClassifier,
 )
 from .._baselines import baselines
-from .._runner import Experiment, Line, Observation, Split, load_tables, plan_trials
+from .._planning import Line, Observation, check_seed, load_tables, plan_trials
+from .._runner import Experiment, Split
 from .._store import run_into
 
 STRATEGIES = {"ERC1": ERC1Classifier, "ERC2": ERC2Classifier, "ERC3": ERC3Classifier}
@@ -51,14 +52,21 @@ def _balanced_accuracy(_: Any, truth: Array, predicted: Array) -> float:
     return float(pd.Series(truth == predicted).groupby(truth).mean().mean())
 
 
+def _skewed_sizes(trial: Line, y: Array) -> tuple[Flags, int, int]:
+    """Which rows have the scarce class, and how many of each class to train on."""
+    is_scarce = y == np.unique(y)[trial["repeat"] % 2]
+    n_train = round(trial["fraction"] * len(y))
+    n_scarce = round(trial["minority_share"] * n_train)
+    return is_scarce, n_scarce, n_train - n_scarce
+
+
 def _skewed_split(trial: Line, y: Array, random: np.random.RandomState) -> Split:
     """Training rows with a set share of one class; the classes take turns."""
+    is_scarce, n_scarce, n_common = _skewed_sizes(trial, y)
     order = random.permutation(len(y))
-    scarce = y[order] == np.unique(y)[trial["repeat"] % 2]
-    n_train = round(trial["fraction"] * len(y))
-    n_scarce = max(1, round(trial["minority_share"] * n_train))
+    scarce = is_scarce[order]
     chosen = np.where(
-        scarce, scarce.cumsum() <= n_scarce, (~scarce).cumsum() <= n_train - n_scarce
+        scarce, scarce.cumsum() <= n_scarce, (~scarce).cumsum() <= n_common
     )
     return order[chosen], order[~chosen]
 
@@ -150,7 +158,8 @@ def reproduce(
         class made scarce; or the weighted model and the forest against baselines.
     path : path, optional
         A CSV file to fill as the run goes. If it holds part of a run with the same
-        settings, the run resumes; with other settings, it is refused.
+        settings, the run resumes; with other settings, it is refused. So is a file
+        that was edited, or that another run is writing.
     tables, fractions, repeats, folds : optional
         Replace the study's own. ``folds`` lists the values of k.
     seed, n_jobs, progress
@@ -168,17 +177,15 @@ def reproduce(
     ['RCCNRS', 'ERC1 k=5', 'ERC2 k=5', 'ERC3 k=5']
     """
     check_choice("study", study, STUDIES)
-    check_count("seed", seed, 0)
+    check_seed(seed)
     plan = STUDIES[study]
     if folds is not None and not plan.folds:
         raise ValueError(f"The {study} study has no folds to set.")
-    chosen_folds = sorted(set(plan.folds if folds is None else folds))
-    for k in chosen_folds:
-        check_count("Each of folds", k, 2)
+    chosen_folds = _checked_folds(plan.folds if folds is None else folds)
     chosen = {}
-    for name in plan.fractions if tables is None else tables:
+    for name in plan.fractions if tables is None else np.ravel(tables).tolist():
         check_choice("Each of tables", name, plan.fractions)
-        chosen[name] = list(plan.fractions[name] if fractions is None else fractions)
+        chosen[name] = plan.fractions[name] if fractions is None else fractions
     repeats = plan.repeats if repeats is None else repeats
 
     loaded = load_tables({n: datasets.load(_SOURCES.get(n, n)) for n in chosen})
@@ -187,16 +194,50 @@ def reproduce(
         plan.classifiers(chosen_folds), loaded, trials, seed, plan.observations
     )
     if plan.skewed:
-        trials = [t | {"minority_share": s} for t in trials for s in MINORITY_SHARES]
-        experiment = replace(experiment, trials=trials, splitter=_skewed_split)
+        experiment = _with_one_class_scarce(experiment)
     if path is None:
         return experiment.results(n_jobs, progress)
     settings = {
         "study": study,
-        "fractions": chosen,
-        "repeats": repeats,
+        "fractions": {name: list(map(float, own)) for name, own in chosen.items()},
+        "repeats": int(repeats),
         "folds": chosen_folds,
-        "seed": seed,
+        "seed": int(seed),
     }
-    run_into(Path(path), experiment, settings, n_jobs, progress)
-    return pd.read_csv(path)
+    return run_into(Path(path), experiment, settings, n_jobs, progress)
+
+
+def _checked_folds(folds: Any) -> list[int]:
+    if not pd.api.types.is_list_like(folds):
+        raise ValueError(f"folds must be a list, such as [{folds!r}].")
+    chosen = list(folds)
+    for k in chosen:
+        check_count("Each of folds", k, 2)
+    return sorted({int(k) for k in chosen})
+
+
+def _with_one_class_scarce(experiment: Experiment) -> Experiment:
+    trials: list[Line] = [
+        trial | {"minority_share": share}
+        for trial in experiment.trials
+        for share in MINORITY_SHARES
+    ]
+    for trial in trials:
+        if trial["repeat"] < 2:  # Each class has then had its turn.
+            _check_skewed_trial(trial, experiment.tables[trial["table"]][1])
+    return replace(experiment, trials=trials, splitter=_skewed_split)
+
+
+def _check_skewed_trial(trial: Line, y: Array) -> None:
+    is_scarce, n_scarce, n_common = _skewed_sizes(trial, y)
+    where = f"A fraction of {trial['fraction']} of {trial['table']!r}"
+    if n_scarce == 0:
+        raise ValueError(
+            f"{where} is too few rows for {trial['minority_share']:.0%} of them to be "
+            "of one class. Use larger fractions."
+        )
+    if n_scarce >= is_scarce.sum() or n_common >= (~is_scarce).sum():
+        raise ValueError(
+            f"{where}, with a minority share of {trial['minority_share']}, needs more "
+            "rows of one class than the table can spare. Use smaller fractions."
+        )

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass, fields
 from textwrap import fill
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from .._base.labels import plain
+from .._base.text import show_cutoff
+from .._base.types import Array
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
     """Shows its fields to four significant figures."""
 
-    # A rounded cut-off could flag other rows, so subclasses list theirs here.
-    _shown_in_full: ClassVar[tuple[str, ...]] = ()
+    # A rounded cut-off could flag other rows, so subclasses list theirs here. They are
+    # shown in full, unless the scores that they were chosen from allow a shorter form.
+    _cutoff_fields: ClassVar[tuple[str, ...]] = ()
 
     def __repr__(self) -> str:
         shown = ", ".join(self._show(field.name) for field in fields(self))
@@ -23,11 +26,20 @@ class Result:
             break_on_hyphens=False,
         )
 
+    def _chosen_from(self, scores: Array) -> Self:
+        vars(self)["_short_forms"] = {
+            name: show_cutoff(getattr(self, name), scores)
+            for name in self._cutoff_fields
+        }
+        return self
+
     def _show(self, name: str) -> str:
         value = plain(getattr(self, name))
         if name == "pvalue" and value == 0:
             return "pvalue<1e-300"  # It is too small for a float, but it is not 0.
-        if isinstance(value, float) and name not in self._shown_in_full:
+        if name in self._cutoff_fields:
+            return f"{name}={vars(self).get('_short_forms', {}).get(name, value)}"
+        if isinstance(value, float):
             return f"{name}={value:.4g}"
         return f"{name}={value!r}"
 

@@ -37,7 +37,7 @@ class Cutoff(Result):
     value: float
     measure: str
 
-    _shown_in_full = ("cutoff",)
+    _cutoff_fields = ("cutoff",)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -179,7 +179,8 @@ class Sweep:
             warn_caller(
                 f"Flagging no row gives a better {measure.name} than any cut-off."
             )
-        return Cutoff(self.cutoffs[best].item(), value, measure.name)
+        chosen = Cutoff(self.cutoffs[best].item(), value, measure.name)
+        return chosen._chosen_from(self.cutoffs)
 
     def __repr__(self) -> str:
         return (

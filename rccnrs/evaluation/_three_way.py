@@ -46,7 +46,7 @@ class ThreeWayRule(Result):
     reject_below: float
     accept_from: float
 
-    _shown_in_full = ("reject_below", "accept_from")
+    _cutoff_fields = ("reject_below", "accept_from")
 
     def __post_init__(self) -> None:
         if not self.reject_below <= self.accept_from:
@@ -60,7 +60,10 @@ class ThreeWayRule(Result):
         def break_even(bolder: Floats, shyer: Floats) -> float:
             saved = shyer[0] - bolder[0]
             risked = bolder[1] - shyer[1]
-            return float(risked / (saved + risked)) if saved + risked else np.nan
+            if saved + risked == 0:
+                return np.nan
+            # Rounded, so that a rule of 0.88 accepts 0.88 and is not a hair above it.
+            return float(f"{risked / (saved + risked):.15g}")
 
         low, high = break_even(defer, reject), break_even(accept, defer)
         if not low < high:  # Deferring never pays.
@@ -80,7 +83,8 @@ class ThreeWayRule(Result):
         low = first_best(by_deferring + np.maximum.accumulate(by_accepting))
         high = first_best(by_accepting[: low + 1])
         cutoffs = np.r_[np.inf, validation.cutoffs]
-        return cls(float(cutoffs[low]), float(cutoffs[high]))
+        rule = cls(float(cutoffs[low]), float(cutoffs[high]))
+        return rule._chosen_from(validation.cutoffs)
 
     def decide(self, scores: ArrayLike) -> Array:
         """``"accept"``, ``"defer"`` or ``"reject"`` for each score."""

@@ -94,7 +94,7 @@ def declared_order(values: Any) -> list[Any] | None:
 
 def as_scores(name: str, column: Array, order: list[Any] | None) -> Array:
     """A column as numbers. Grades with an ``order`` become 0, 1, 2 and so on."""
-    if order is None or _are_rising_numbers(order):
+    if not has_grades(order):
         return as_numbers(name, column)
     ranks = pd.Index(order, dtype=object).get_indexer(column.astype(object))
     is_missing = ranks < 0
@@ -103,9 +103,12 @@ def as_scores(name: str, column: Array, order: list[Any] | None) -> Array:
     return as_numbers(name, ranks)
 
 
-def _are_rising_numbers(grades: list[Any]) -> bool:
-    numbers = as_floats(np.array(grades, dtype=object), "number", read_text=True)
-    return bool(np.isfinite(numbers).all() and (np.diff(numbers) > 0).all())
+def has_grades(order: list[Any] | None) -> bool:
+    """Whether ordered categories need ranks, being other than numbers that rise."""
+    if order is None:
+        return False
+    numbers = as_floats(np.array(order, dtype=object), "number", read_text=True)
+    return not (np.isfinite(numbers).all() and (np.diff(numbers) > 0).all())
 
 
 def as_scored_rows(y_true: Any, **scores: Any) -> tuple[Array, list[Array]]:
@@ -117,13 +120,19 @@ def as_scored_rows(y_true: Any, **scores: Any) -> tuple[Array, list[Array]]:
 
 def scores_by_model(y_true: Any, scores: Any) -> tuple[Array, dict[Any, Array]]:
     """The labels, and one model's or several models' scores for them, by name."""
+    named = by_model(scores)
+    titled = {f"scores[{name!r}]": column for name, column in named.items()}
+    truth, columns = as_scored_rows(y_true, **titled)
+    return truth, dict(zip(named, columns, strict=True))
+
+
+def by_model(scores: Any) -> dict[Any, Any]:
+    """Each model's column of scores as it was given, by name."""
     named = scores if holds_several_models(scores) else {"model": scores}
     names = list(as_pandas(named))
     if not names or len(set(names)) < len(names):
         raise ValueError("scores must hold one or more models, with distinct names.")
-    titled = {f"scores[{name!r}]": named[name] for name in names}
-    truth, columns = as_scored_rows(y_true, **titled)
-    return truth, dict(zip(names, columns, strict=True))
+    return {name: named[name] for name in names}
 
 
 def holds_several_models(scores: Any) -> bool:

@@ -16,8 +16,8 @@ from .types import Floats, Positions
 from .warn import warn_caller
 
 _NO_RATER = re.compile(
-    r"id|index|item|subject|rater|unnamed: 0|(item|subject|case|patient|row)[ _]?id"
-    r"|all|total|sum|mean|average|median"
+    r"id|index|item|subject|rater|unnamed: 0|(item|subject|case|patient|row)id|.+[ _]id"
+    r"|all|total|sum|mean|avg|average|median"
 )
 # A long table has a subject, a rater and a rating, and perhaps a few notes.
 _MOST_COLUMNS_IF_LONG = 6
@@ -50,8 +50,8 @@ def warn_of_suspects(table: pd.DataFrame, suspects: set[int]) -> None:
         name = plain(table.columns[min(suspects)])
         warn_caller(
             f"Column {name!r} of ratings is counted as a rater, but "
-            "its values are unlike the other raters'. If it is an ID or a note, drop "
-            "it. If it is a rater, write the ratings alike."
+            "its values do not look like ratings. If it is an ID, a total or a "
+            "note, drop it. If it is a rater, write the ratings alike."
         )
 
 
@@ -88,7 +88,7 @@ def _are_keys(one: Positions, other: Positions, is_suspect: bool) -> bool:
         return bool(n_possible_pairs <= 2 * n_rows)
     if n_rows == n_possible_pairs:
         in_blocks = any((np.diff(codes) >= 0).all() for codes in (one, other))
-        return n_rows >= (6 if in_blocks else 10)
+        return n_rows >= (8 if in_blocks else 10)
     # Raters who choose at random would repeat a pair about this often.
     return bool(n_rows * (n_rows - 1) / 2 / n_possible_pairs >= 12)
 
@@ -98,16 +98,13 @@ def columns_with_own_labels(table: pd.DataFrame) -> set[int]:
     codes = pd.factorize(table.to_numpy().ravel())[0].reshape(table.shape)
     given = [column[column >= 0] for column in codes.T]
     n_users = np.bincount(np.concatenate([np.unique(labels) for labels in given]))
-    return {
-        place
-        for place, labels in enumerate(given)
-        if _are_too_many(n_own=np.sum(n_users[labels] == 1), n_given=len(labels))
-    }
-
-
-def _are_too_many(n_own: int, n_given: int) -> bool:
-    # Among a handful of ratings, a real rater may well use a label alone.
-    return n_own == n_given >= 4 or n_own > max(6, n_given / 2)
+    n_given = np.array([len(labels) for labels in given])
+    n_own = np.array([np.sum(n_users[labels] == 1) for labels in given])
+    shares = n_own / np.maximum(n_given, 1)
+    # With few ratings, or with many classes, real raters too have labels to themselves.
+    stands_out = (n_own > 6) & (shares > 0.5) & (shares > 3 * shares.min())
+    shares_none = (n_given >= 4) & (shares == 1)
+    return set(np.flatnonzero(stands_out | shares_none).tolist())
 
 
 def text_among_numbers(table: pd.DataFrame) -> set[int]:
@@ -123,38 +120,53 @@ def text_among_numbers(table: pd.DataFrame) -> set[int]:
     }
 
 
-def id_columns(table: pd.DataFrame) -> set[int]:
-    """The columns of distinct whole numbers that take no notice of the ratings."""
+def odd_numeric_columns(table: pd.DataFrame) -> set[int]:
+    """The columns of numbers that look like IDs, a total, or some other measurement."""
     places = [p for p, dtype in enumerate(table.dtypes) if dtype.kind in "iuf"]
-    if len(table) < 6 or len(places) < 2:
+    if len(table) < 5 or len(places) < 2:
         return set()
     numbers = table.iloc[:, places].to_numpy(dtype=float, na_value=np.nan)
-    return {
-        place
-        for own, place in enumerate(places)
-        if _are_distinct_and_whole(numbers[:, own])
-        and _is_unlike_ratings(numbers[:, own], np.delete(numbers, own, axis=1))
-    }
+    # Such a column is an outlier or stands at one end, so the rest need no look.
+    spreads = np.nan_to_num(np.ptp(numbers, axis=0))
+    means = np.nan_to_num(numbers.mean(axis=0))
+    candidates = {0, len(places) - 1, int(spreads.argmax()), int(means.argmax())}
+
+    odd = set()
+    for own in candidates:
+        column, others = numbers[:, own], np.delete(numbers, own, axis=1)
+        if np.isfinite(column).all() and not np.isnan(others).all():
+            is_last = own == len(places) - 1
+            if _is_unlike_ratings(column, others) or (
+                is_last and _sums_up(column, others)
+            ):
+                odd.add(places[own])
+    return odd
 
 
-def _are_distinct_and_whole(numbers: Floats) -> bool:
-    is_whole = np.isfinite(numbers).all() and (numbers == np.round(numbers)).all()
-    return bool(is_whole and len(np.unique(numbers)) == len(numbers))
+def _sums_up(column: Floats, others: Floats) -> bool:
+    raters_differ = np.sum(np.ptp(others, axis=1) > 0) >= 4
+    summaries = others.sum(axis=1), others.mean(axis=1)
+    is_summary = any(np.allclose(column, each, atol=0.005) for each in summaries)
+    # Raters who are a constant apart can make one the mean of the others by design.
+    is_shifted_copy = np.ptp(column - others[:, 0]) < 1e-9
+    return bool(raters_differ and is_summary and not is_shifted_copy and np.ptp(column))
 
 
 def _is_unlike_ratings(column: Floats, others: Floats) -> bool:
-    if np.array_equal(np.sort(column), np.sort(others[:, 0])):
-        return False  # Each rater ranks the subjects.
     ratings = pd.DataFrame(others)
+    if np.isclose(ratings.mean(), column.mean()).all():
+        return False  # Each rater ranks the subjects.
     lowest, highest = ratings.min(axis=None), ratings.max(axis=None)
     share_on_scale = np.mean((lowest <= column) & (column <= highest))
     if share_on_scale > 0.8:
-        looks_like_ids = (np.diff(column) == 1).all()
+        is_odd = len(column) >= 8 and (np.diff(column) == 1).all()
     else:
-        looks_like_ids = np.ptp(column) == len(column) - 1 or share_on_scale < 0.2
+        is_consecutive = (np.diff(np.sort(column)) == 1).all()
+        is_far_wider = np.ptp(column) > 3 * (highest - lowest)
+        is_odd = is_consecutive or (share_on_scale < 0.2 and is_far_wider)
     consensus = ratings.mean(axis=1).rank()
-    if not looks_like_ids or consensus.nunique() < 2:
-        return bool(looks_like_ids)
+    if not is_odd or consensus.nunique() < 2:
+        return bool(is_odd)
     # A rater on a scale of their own still puts the subjects in much the same order.
     agreement = consensus.corr(pd.Series(column).rank())
     return bool(abs(agreement) < (0.5 if share_on_scale > 0.8 else 0.8))

@@ -11,7 +11,7 @@ from .labels import is_blank
 from .rater_columns import (
     check_layout,
     columns_with_own_labels,
-    id_columns,
+    odd_numeric_columns,
     text_among_numbers,
     warn_of_suspects,
 )
@@ -23,7 +23,7 @@ _RATERS = re.compile(r"(rater|annotator|judge|coder|worker)s?([ _](id|name))?")
 def as_ratings(ratings: Any) -> pd.DataFrame:
     """Ratings of any kind, with every blank as a missing value."""
     table = _as_frame(ratings)
-    suspects = id_columns(table)
+    suspects = odd_numeric_columns(table)
     if any(dtype.kind == "O" for dtype in table.dtypes):
         table = table.astype(object)
         table = table.mask(table.map(is_blank))
@@ -38,7 +38,7 @@ def as_numeric_ratings(ratings: Any) -> pd.DataFrame:
     table = _as_frame(ratings)
     columns = [table.iloc[:, place] for place in range(table.shape[1])]
     orders = [declared_order(column) for column in columns]
-    suspects = id_columns(table)
+    suspects = odd_numeric_columns(table)
     check_layout(table, suspects | text_among_numbers(table))
     warn_of_suspects(table, suspects)
 

@@ -47,3 +47,9 @@ def show_cutoff(cutoff: float, scores: Array) -> str:
             if highest_unflagged < scores.dtype.type(short) and short <= cutoff:
                 return f"{short:.{n_digits}g}"
     return repr(float(cutoff))
+
+
+def words_in(name: object) -> list[str]:
+    """The words of a name, in lower case: "y_true" and "yTrue" both give two."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return re.findall(r"[^\W_]+", spaced.lower())

@@ -47,8 +47,8 @@ class RCCNRSClassifier(Classifier):
     Cells may hold text, numbers, dates, booleans or categories. ``None``, ``NaN`` and
     ``pd.NA`` are one value of their own. A value matches itself in any type, so 2
     matches "2". One that was unseen in training matches nothing, and there is a warning
-    if a column has little else. Fitting takes time quadratic, and memory linear, in the
-    number of rows.
+    if most of a column is unseen. Fitting takes time quadratic, and memory linear, in
+    the number of rows.
 
     Parameters
     ----------

@@ -1,12 +1,13 @@
 """Warnings of rows that cannot have been prepared as the training rows were."""
 
 from collections.abc import Hashable
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-from .._base.amounts import as_floats
+from .._base.amounts import NUMBER_AS_TEXT, as_floats
 from .._base.labels import plain
 from .._base.matching import appearance, in_types_of
 from .._base.types import Ints, Table
@@ -30,21 +31,24 @@ def describe_surprise(vocabulary: Vocabulary, cells: Cells, codes: Ints) -> str 
 
     if len(vocabulary.code_of) <= _MOST_VALUES_COMPARED:
         texts = [value for value in vocabulary.code_of if isinstance(value, str)]
-        known_as = {appearance(text): text for text in texts}
+        known_as = {_looks(text): text for text in texts}
         for value in unseen:
-            if isinstance(value, str) and appearance(value) in known_as:
-                return (
-                    f"has {value!a} where training had {known_as[appearance(value)]!a}"
-                )
+            if isinstance(value, str) and _looks(value) in known_as:
+                return f"has {value!a} where training had {known_as[_looks(value)]!a}"
 
     n_unseen = int(is_unseen.sum())
     n_rows = int(np.sum(is_unseen | (cells.places >= 0)))
-    if n_rows < _FEWEST_ROWS or n_unseen < _NEARLY_ALL * n_rows:
+    if n_rows < _FEWEST_ROWS or n_unseen <= n_rows / 2:
         return None
     if _could_be_luck(vocabulary, n_unseen, n_rows):
         return None
     example = "missing" if unseen[-1] is None else f"such as {unseen[-1]!r}"
     return f"has {n_unseen:,} of {n_rows:,} values unseen in training ({example})"
+
+
+def _looks(text: str) -> Hashable:
+    """A key that is equal for texts that look alike, or that spell the same number."""
+    return Decimal(text) if NUMBER_AS_TEXT.fullmatch(text) else appearance(text)
 
 
 def _could_be_luck(vocabulary: Vocabulary, n_unseen: int, n_rows: int) -> bool:

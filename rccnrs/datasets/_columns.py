@@ -14,12 +14,13 @@ _FEWEST_ROWS_FOR_ID = 10
 # How R, spreadsheets and databases write a missing value.
 _MISSING_ELSEWHERE = {"na", "n/a", "#n/a", "nan", "null", "<na>", "\\n", "."}
 
+_MONEY = "[$€£¥₹₩₽￥元]"
 _NUMBER_WITH_COMMA = r"[-+]?\d[\d.,]*"
 # A number with a currency, a percent sign, a unit, brackets, or spaces in it.
 _DRESSED_NUMBER = (
-    r"[-+−(]?(?:[A-Z]{0,2}[$€£¥₹₩₽￥] ?|[A-Z]{3} )?[-+−]?"
+    rf"[-+−(]?(?:[A-Z]{{0,2}}{_MONEY} ?|[A-Z]{{3}} )?[-+−]?"
     r"(?P<digits>\d[\d.,'’ ]*\d|\d)"
-    r"(?P<unit> ?[$€£¥₹₩₽元%％]| ?°[CF]?| ?[A-Za-z]{1,3})?[-)]?"
+    rf"(?P<unit> ?{_MONEY}| ?[%％]| ?°[CF]?| ?[A-Za-z]{{1,3}})?[-)]?"
 )
 _DATE = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)"
@@ -87,7 +88,11 @@ def _are_amounts(words: pd.Series, digits: pd.Series, units: pd.Series) -> bool:
         return False
     n_distinct = words.nunique()
     is_varied = n_distinct > MAX_NOMINAL_INTEGERS or n_distinct > max(2, len(words) / 2)
-    return bool(is_varied or (has_fractions and not is_lettered))
+    # A few sizes that keep recurring, such as "0.5 l" and "1 l", are categories.
+    are_sizes = (
+        n_distinct <= min(5, len(words) / 2) and not words.str.contains(_MONEY).any()
+    )
+    return bool(is_varied or (has_fractions and not is_lettered and not are_sizes))
 
 
 def _check_words_among_numbers(

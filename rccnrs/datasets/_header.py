@@ -31,8 +31,9 @@ def check_header(
             f"The target column {target!r} is not among the columns of {path}: "
             f"{names[:20]}. Pass one of them as target. {advice}"
         )
-    n_uses = Counter(names) | Counter(header)
-    twice = [name for name in names if n_uses[name] > 1]
+    # pandas reads a second "class" as "class.1".
+    renamed = [name for name in header if f"{name}.1" in names]
+    twice = [name for name, n in (Counter(names) | Counter(renamed)).items() if n > 1]
     if twice:
         advice = _NO_HEADER_ADVICE if is_data else "Rename one, or pass names=."
         raise ValueError(f"{path} has two columns named {twice[0]!r}. {advice}")

@@ -2,7 +2,7 @@
 
 import csv
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -47,6 +47,7 @@ def parse(
     options = {"keep_default_na": False, "na_values": MISSING, **options}
     if path.suffix.lower() in _WORKBOOKS:
         read = _read_workbook
+        options = _with_workbook_keys(path, options)
     else:
         read = _read_text
         options = _with_text_defaults(path, options, has_target)
@@ -116,6 +117,17 @@ def _with_text_defaults(
     return options | {"sep": None if has_target else ","}
 
 
+def _with_workbook_keys(path: Path, options: dict[str, Any]) -> dict[str, Any]:
+    """Let ``dtype={"2021": str}`` name a column whose header is the number 2021."""
+    for option in ("converters", "dtype"):
+        if isinstance(options.get(option), Mapping):
+            cells = _read_workbook(path, _for_header(options, nrows=0))
+            cell_of = {str(cell).strip(): cell for cell in cells}
+            by_cell = {cell_of.get(k, k): v for k, v in options[option].items()}
+            options = options | {option: by_cell}
+    return options
+
+
 def _for_header(options: dict[str, Any], **changes: Any) -> dict[str, Any]:
     kept = {name: options[name] for name in options.keys() - _COLUMN_OPTIONS}
     return kept | changes
@@ -135,7 +147,8 @@ def _read_text(path: Path, options: dict[str, Any]) -> Any:
         raise ValueError(f"{path} is empty.") from None
     except (pd.errors.ParserError, pd.errors.ParserWarning, csv.Error) as error:
         raise ValueError(
-            f"The lines of {path} do not form one table ({error}). {LAYOUT_ADVICE}"
+            f"The lines of {path} do not form one table ({error}). {LAYOUT_ADVICE} "
+            "If each line starts with a row's name, pass index_col=0."
         ) from None
 
 

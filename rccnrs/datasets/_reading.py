@@ -5,9 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, overload
 
+import numpy as np
 import pandas as pd
 
 from .._base.columns import declared_order
+from .._base.types import Flags
 from ._columns import infer_type, warn_of_missing_class, warn_of_slips
 from ._header import check_header
 from ._parsing import MISSING, parse
@@ -55,13 +57,21 @@ def read_table(
     X, y : DataFrame, Series
         The attributes and the classes. With ``target=None``, only ``X``.
     """
-    table, header = parse(Path(path), options, has_target=target is not None)
+    if not isinstance(path, str | PathLike):
+        raise ValueError(f"path must name a file, and not be a {type(path).__name__}.")
+    path = Path(path)
+    table, header = parse(path, options, has_target=target is not None)
     if header and target is not None:
         target = str(target)
     fixed = _columns_with_a_given_type(table, options)
     if options.get("na_filter", True):
-        table = table.apply(_blank_out).dropna(how="all")
-    check_header(Path(path), table, header, target)
+        table = table.apply(_blank_out)
+        is_empty = table.isna().all(axis=1).to_numpy()
+        if target is None and is_empty.any():
+            # A row of nothing but "?" needs a prediction too, or the rest would shift.
+            is_empty = is_empty & _has_no_text(path, options)
+        table = table[~is_empty]
+    check_header(path, table, header, target)
 
     unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
     table = table.loc[:, ~(unnamed & table.isna().all())]
@@ -96,6 +106,17 @@ def _columns_with_a_given_type(
         else:
             fixed.add(key)
     return fixed
+
+
+def _has_no_text(path: Path, options: dict[str, Any]) -> Flags:
+    as_text = {
+        "dtype": str,
+        "na_filter": False,
+        "converters": None,
+        "parse_dates": False,
+    }
+    cells, _ = parse(path, options | as_text, has_target=False)
+    return np.asarray(cells.fillna("").map(str.strip).eq("").all(axis=1))
 
 
 def _blank_out(column: pd.Series) -> pd.Series:

@@ -34,6 +34,8 @@ _MOST_WEIGHTS_DRAWN = 40
 
 def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
     """The counts, each shaded by its share of the true class."""
+    if not isinstance(matrix, ConfusionMatrix):
+        matrix = ConfusionMatrix(matrix)
     counts = matrix.counts
     n_classes = len(matrix.labels)
     side = min(2.6 + 0.3 * n_classes, 7.5)

@@ -13,7 +13,7 @@ from .._base.labels import plain, positive_label
 from .._base.types import Array, Floats
 from .._base.warn import warn_caller
 from ._averages import Averages, average
-from ._crosstabs import has_labels, order_was_chosen, read_crosstab, warn_of_totals
+from ._crosstabs import Order, has_labels, judge_order, read_crosstab, warn_of_totals
 from ._kappa import Kappa, agreement_credits, kappa_of_counts
 from ._measures import MeasureLike, as_measure, tabulate
 
@@ -90,19 +90,15 @@ class ConfusionMatrix:
         if listed is None:
             warn_of_totals(table, classes[-1])
 
-        doubtful = False
-        if ordered is None:
-            ordered = True
-            if is_crosstab and listed is None and not order_was_chosen(given, classes):
-                # pandas sorts a crosstab and names its axes. A frame without names may
-                # have been typed in the right order, so it gets only a warning.
-                ordered = doubtful = given.index.name is None
+        order: Order = "chosen" if ordered is None or ordered else "none"
+        if ordered is None and is_crosstab and listed is None:
+            order = judge_order(given, classes)
         # The dataclass is frozen, so its fields are set behind its back.
         vars(self).update(
             counts=table,
             labels=classes,
-            ordered=ordered,
-            _order_may_be_accidental=doubtful,
+            ordered=order != "none",
+            _order_may_be_accidental=order == "doubtful",
         )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -165,7 +161,7 @@ class ConfusionMatrix:
         if isinstance(weights, str) and self._order_may_be_accidental:
             warn_caller(
                 f"Weighted kappa takes the classes in the order {self.labels[:10]}, "
-                "which is the alphabet's. Pass labels=[lowest, ..., highest] to "
+                "which may be an accident. Pass labels=[lowest, ..., highest] to "
                 "ConfusionMatrix, to confirm or to change it."
             )
         credits = agreement_credits(weights, self.labels, self.ordered)
@@ -173,11 +169,14 @@ class ConfusionMatrix:
 
     def to_frame(self) -> pd.DataFrame:
         """The counts, with the classes as index and columns."""
-        return pd.DataFrame(
+        frame = pd.DataFrame(
             self.counts,
             pd.Index(self.labels, name="true"),
             pd.Index(self.labels, name="predicted"),
         )
+        if self.ordered and not self._order_may_be_accidental:
+            frame.attrs["order"] = self.labels
+        return frame
 
     def __repr__(self) -> str:
         return repr(self.to_frame())

@@ -66,10 +66,10 @@ def fleiss_kappa_from_counts(counts: ArrayLike, *, confidence: float = 0.95) -> 
 
 
 def _warn_if_counts(table: Array) -> None:
-    if len(table) < 8 or pd.api.types.infer_dtype(table.ravel()) != "integer":
+    if len(table) < 5 or pd.api.types.infer_dtype(table.ravel()) != "integer":
         return
     totals = table.sum(axis=1)
-    if table.min() == 0 and totals[0] >= 2 and (totals == totals[0]).all():
+    if table.min() == 0 and table.max() >= 2 and (totals == totals[0]).all():
         warn_caller(
             f"Every row of ratings adds up to {totals[0]}, as if it held how many "
             "raters chose each class. If so, use fleiss_kappa_from_counts."

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._base.checks import check_count
-from .._base.columns import scores_by_model
+from .._base.columns import by_model, scores_by_model
 from .._base.intervals import upper_tail
 from .._base.labels import find_positives
 from .._base.types import Flags
@@ -117,8 +117,9 @@ def report(
     sweeps = {}
     rankings = {}
     choices = {}
-    for name, column in columns.items():
-        swept = sweeps[name] = replace(sweep(positive, column), pos_label=pos_label)
+    for name, as_given in by_model(scores).items():
+        swept = sweeps[name] = replace(sweep(positive, as_given), pos_label=pos_label)
+        column = columns[name]
         draws = resampled_measures(positive, column, measure, n_resamples, random_state)
         ends = draws.quantile(tails).set_axis(["low", "high"])
         auc = auc_interval(positive, column, confidence=confidence)

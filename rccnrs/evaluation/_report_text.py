@@ -7,6 +7,7 @@ import pandas as pd
 
 from .._base.text import html_text, show_cutoff, show_number, show_pvalue
 from ._choosing import TOLERANCE, merit_of
+from ._sweep import Sweep
 
 
 def as_text(report: Any) -> str:
@@ -35,7 +36,7 @@ def _tables(report: Any) -> dict[str, pd.DataFrame]:
 
     cutoffs = report.cutoffs.map(show_number)
     cutoffs["cutoff"] = [
-        show_cutoff(cutoff, report.sweeps[model].cutoffs)
+        _cutoff_in(report.sweeps[model], cutoff)
         for model, cutoff in report.cutoffs["cutoff"].items()
     ]
     tables = {
@@ -46,12 +47,18 @@ def _tables(report: Any) -> dict[str, pd.DataFrame]:
     return {title: table for title, table in tables.items() if len(table)}
 
 
+def _cutoff_in(swept: Sweep, cutoff: float) -> str:
+    if swept.grades:
+        return str(swept.grades[int(cutoff)])
+    return show_cutoff(cutoff, swept.cutoffs)
+
+
 def _advice(report: Any) -> str:
     swept = report.sweeps[report.model]
-    cutoff = show_cutoff(report.cutoff, swept.cutoffs)
+    lowest = "the grade" if swept.grades else "a score of about"
     choice = (
-        f"{report.model}, calling a row {swept.pos_label!r} from a score of about "
-        f"{cutoff}."
+        f"{report.model}, calling a row {swept.pos_label!r} from {lowest} "
+        f"{_cutoff_in(swept, report.cutoff)}."
     )
     objection = _objection(report)
     if objection:

@@ -1,15 +1,16 @@
 """One sort of the scores, and everything that depends on a cut-off."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._base.columns import as_scores, as_weighted_columns, declared_order
+from .._base.columns import as_scores, as_weighted_columns, declared_order, has_grades
 from .._base.labels import find_positives
 from .._base.types import Array, Flags, Floats
 from .._base.warn import undefined, warn_caller
@@ -52,12 +53,15 @@ class Sweep:
         The positives and the negatives that score at least each cut-off.
     pos_label : object
         The positive class.
+    grades : list or None
+        If the scores were ordered grades, those that 0, 1, 2 and so on stand for.
     """
 
     cutoffs: Array
     tp: Floats
     fp: Floats
     pos_label: Any
+    grades: list[Any] | None = None
 
     @property
     def positives(self) -> float:
@@ -137,14 +141,16 @@ class Sweep:
         index = pd.Index(self.cutoffs, name="cutoff")
         return pd.DataFrame(tabulate(measures, *self._counts), index)
 
-    def at(self, cutoff: float) -> ConfusionMatrix:
+    def at(self, cutoff: Any) -> ConfusionMatrix:
         """The matrix at any cut-off, with labels True (positive) and False.
 
         The positive class comes first here, but last in :func:`confusion_matrix` of
         0s and 1s. So read the matrix's ``tp``, ``fp``, ``fn`` and ``tn`` by name.
         """
-        if np.isnan(cutoff):
-            raise ValueError("cutoff is NaN.")
+        if self.grades and not isinstance(cutoff, Real) and cutoff in self.grades:
+            cutoff = self.grades.index(cutoff)
+        if isinstance(cutoff, str) or pd.isna(cutoff):
+            raise ValueError(f"cutoff must be a number or a grade, not {cutoff!r}.")
         last = np.count_nonzero(self.cutoffs >= cutoff) - 1
         tp, fp = (self.tp[last], self.fp[last]) if last >= 0 else (0, 0)
         counts = np.array([[tp, self.positives - tp], [fp, self.negatives - fp]])
@@ -247,12 +253,14 @@ def sweep(
         sample_weight, y_true=y_true, scores=scores
     )
     positive, pos_label = find_positives(truth, pos_label)
-    values = as_scores("scores", values, declared_order(scores))
+    order = declared_order(scores)
+    values = as_scores("scores", values, order)
     if weights is None:
-        return Sweep(*_count(positive, values), pos_label)
-    kept = weights > 0
-    cutoffs, places = np.unique(values[kept], return_inverse=True)
-    return sweep_of_places(cutoffs, places, positive[kept], weights[kept], pos_label)
+        swept = Sweep(*_count(positive, values), pos_label)
+    else:
+        cutoffs, places = np.unique(values, return_inverse=True)
+        swept = sweep_of_places(cutoffs, places, positive, weights, pos_label)
+    return replace(swept, grades=order) if has_grades(order) else swept
 
 
 def _count(positive: Flags, scores: Array) -> tuple[Array, Floats, Floats]:

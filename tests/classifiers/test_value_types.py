@@ -79,11 +79,18 @@ def test_one_value_in_two_types(one, other, swapped):
 
 @pytest.mark.parametrize(
     ("known", "new"),
-    [(["1", "2"], "01"), ([2**40, 0], 2**40 + 1), ([0.1, 0.2], 0.1001)],
+    [([2**40, 0], 2**40 + 1), ([0.1, 0.2], 0.1001)],
 )
 def test_different_values_stay_different(known, new):
     model = RCCNRSClassifier().fit(column(known), ["p", "q"])
     assert model.explain(column([new]))["similarity"].tolist() == [0]
+
+
+@pytest.mark.parametrize("text", ["01", "1.0"])
+def test_text_matches_only_equal_text_but_says_so(text):
+    model = RCCNRSClassifier().fit(column(["1", "2"]), ["p", "q"])
+    with pytest.warns(UserWarning, match=f"has '{text}' where training had '1'"):
+        assert model.explain(column([text]))["similarity"].tolist() == [0]
 
 
 def test_a_number_that_could_be_either_of_two_codes_is_refused():
@@ -203,6 +210,7 @@ def test_measurements_as_text_are_pointed_out_unless_declared(values):
         (lambda values: values.str.upper(), "has 'LOW' where training had 'low'"),
         (lambda values: values + " ", "has 'low ' where training had 'low'"),
         (lambda values: values.str[0], "has 247 of 247 values unseen"),
+        (lambda values: values.where(values == "low", "?"), "has 164 of 247"),
         (lambda values: None, r"has 247 of 247 values unseen.*\(missing"),
     ],
 )

@@ -38,6 +38,7 @@ def test_a_name_that_stands_twice_is_refused(read, lines, options):
 
 def test_a_name_that_only_looks_like_a_second_copy(read):
     assert list(read(["a,a.1,class", "x,y,p"])[0]) == ["a", "a.1"]
+    assert list(read(["a,a,class", "x,y,p"], usecols=[0, 2])[0]) == ["a"]
 
 
 def test_a_file_from_r(read):
@@ -78,6 +79,18 @@ def test_a_file_without_a_header(read, lines):
 def test_a_first_row_is_not_silently_lost_to_the_header(read, target):
     with pytest.warns(UserWarning, match=r"looks like data.*header=None"):
         read(FLOWERS, target)
+
+
+def test_a_row_to_be_predicted_is_kept_though_all_its_values_are_missing(read):
+    X = read(["v,w", "a,1", "?,?", ",", "b,2"], None)
+    assert X.isna().all(axis=1).tolist() == [False, True, False]
+
+
+def test_row_names_without_a_header_cell(read):
+    lines = ['"doors","class"', '"1",2,"a"', '"2",3,"b"']
+    with pytest.raises(ValueError, match="index_col=0"):
+        read(lines)
+    assert read(lines, index_col=0)[0].to_dict("list") == {"doors": [2, 3]}
 
 
 def test_headers_that_only_resemble_data(read):
@@ -125,6 +138,8 @@ def test_amounts_as_people_write_them_are_not_taken_for_categories(read, values)
         ["$5-$10", "$10-$20", "$20+"],
         ["$5", "$10", "$20"] * 3,
         ["1%", "2%", "whole"] * 2,
+        ["0.5 l", "1 l"] * 2,
+        ["2.5%", "5%"] * 2,
         ["2", "4", "5more"],
         ["10-19", "20-29", "30-39"],
         ["A11", "A12", "A14"],
@@ -184,7 +199,7 @@ def test_categories_that_look_alike_get_a_warning_that_shows_the_difference(read
 def test_the_headers_of_a_workbook_are_text(tmp_path, target):
     sheet = pd.DataFrame({2021: [1, 2], 2022: [3, 4], "age": [5, 6]})
     sheet.to_excel(tmp_path / "years.xlsx", index=False)
-    X, y = read_table(tmp_path / "years.xlsx", target, dtype={2021: str})
+    X, y = read_table(tmp_path / "years.xlsx", target, dtype={type(target)(2021): str})
     assert (X.to_dict("list"), y.name) == ({"2021": ["1", "2"], "age": [5, 6]}, "2022")
     with pytest.raises(ValueError, match="single sheet_name"):
         read_table(tmp_path / "years.xlsx", target, sheet_name=None)

@@ -6,6 +6,7 @@ import pingouin
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.optimize import approx_fprime
 from sklearn import metrics
 from statsmodels.stats import inter_rater
 
@@ -136,3 +137,74 @@ def test_constant_ratings_are_undefined():
         assert np.isnan(ev.kendall_w(table).value)
     with pytest.warns(ev.UndefinedMeasureWarning, match="barely differ"):
         assert ev.icc(table)["value"].isna().all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fleiss_standard_error_is_the_delta_methods(seed):
+    counts = inter_rater.aggregate_raters(ratings(seed, 15))[0]
+
+    def kappa(subject_weights):
+        agreement = (counts * (counts - 1)).sum(axis=1) / 12
+        observed = np.average(agreement, weights=subject_weights)
+        chance = (np.average(counts / 4, axis=0, weights=subject_weights) ** 2).sum()
+        return (observed - chance) / (1 - chance)
+
+    influence = 15 * approx_fprime(np.ones(15), kappa, 1e-7)
+    error = stats.sem(influence)
+    found = ev.fleiss_kappa_from_counts(counts, confidence=0.9)
+    assert found.standard_error == pytest.approx(error, rel=1e-5)
+    assert (found.low, found.high) == pytest.approx(
+        stats.t.interval(0.9, 14, found.value, error), rel=1e-4
+    )
+
+
+def test_fleiss_standard_error_with_gaps_follows_gwets_steps():
+    counts = np.array([[2, 0], [2, 1], [1, 1], [0, 1], [0, 3]])
+    found = ev.fleiss_kappa_from_counts(counts)
+    class_shares = (counts / counts.sum(axis=1, keepdims=True)).mean(axis=0)
+    chance, terms = found.chance, []
+    for row, agreement in zip(counts, [1, 1 / 3, 0, None, 1], strict=True):
+        own = 0 if agreement is None else 5 / 4 * (agreement - chance) / (1 - chance)
+        own_chance = row @ class_shares / row.sum()
+        terms.append(own - 2 * (1 - found.value) * (own_chance - chance) / (1 - chance))
+    assert found.standard_error == pytest.approx(stats.sem(terms))
+
+
+def test_fleiss_kappa_of_one_class_is_undefined():
+    with pytest.warns(ev.UndefinedMeasureWarning, match="chance agreement is 1"):
+        found = ev.fleiss_kappa([["a", "a"]] * 3)
+    assert np.isnan([found.value, found.low, found.high, found.standard_error]).all()
+    assert (found.observed, found.chance) == (1, 1)
+
+
+def test_weighted_agreement_gives_partial_credit():
+    # One pair agrees, one is a step apart, and one is as far apart as can be.
+    found = ev.cohen_kappa([1, 1, 1], [1, 2, 3], "quadratic")
+    assert found.observed == pytest.approx((1 + 0.75 + 0) / 3)
+
+
+def test_two_declared_orders_must_agree():
+    rising = pd.Categorical([*"abc"], ordered=True)
+    assert ev.cohen_kappa(rising, rising, "linear").value == 1
+    with pytest.raises(ValueError, match="order their categories differently"):
+        ev.cohen_kappa(rising, rising.reorder_categories([*"bac"]), "linear")
+
+
+def test_f_of_means_heeds_beta_and_is_zero_when_both_means_are():
+    matrix = ev.confusion_matrix([0, 0, 0, 1, 1], [0, 1, 1, 1, 1])
+    found = matrix.averages(beta=2)
+    assert (found.macro_precision, found.macro_recall) == pytest.approx((3 / 4, 2 / 3))
+    assert found.f_of_means == pytest.approx(5 / (4 / (2 / 3) + 1 / (3 / 4)))
+    assert ev.confusion_matrix([0, 1], [1, 0]).averages().f_of_means == 0
+    for classes in ([], [0, 0], [2]):
+        with pytest.raises(ValueError, match="classes must be some of"):
+            matrix.averages(classes=classes)
+
+
+def test_a_matrix_names_its_sides_and_its_classes():
+    matrix = ev.confusion_matrix([*"aab"], [*"aaa"])
+    assert repr(matrix).split()[:4] == ["predicted", "a", "b", "true"]
+    assert matrix.per_class("tn")["tn"].to_dict() == {"a": 0, "b": 2}
+    assert ev.average_runs([matrix], pos_label="a").micro_precision == 2 / 3
+    nobody = ev.confusion_matrix([0, 0], [0, 0])
+    assert (nobody.tp, nobody.fp, nobody.fn, nobody.tn) == (0, 0, 0, 2)

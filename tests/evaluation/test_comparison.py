@@ -6,6 +6,7 @@ import pytest
 from made_up import two_models
 from scipy import stats
 from sklearn.dummy import DummyClassifier
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from statsmodels.stats.contingency_tables import mcnemar
 
@@ -99,3 +100,67 @@ def test_bootstrap_keeps_groups_whole():
 def test_bad_groups(groups, message):
     with pytest.raises(ValueError, match=message):
         next(ev.OutOfBagBootstrap().split([1, 2, 3], groups=groups))
+
+
+def test_mcnemars_interval_by_hand():
+    # 8 wins and 2 losses in 48 rows. Adjusted, they are shares of 0.18 and 0.06.
+    a, b = [1] * 8 + [0] * 2 + [1] * 38, [0] * 8 + [1] * 40
+    found = ev.mcnemar_test([1] * 48, a, b, confidence=0.9)
+    half_width = stats.norm.ppf(0.95) * np.sqrt((0.18 + 0.06 - 0.12**2) / 50)
+    assert found.value == found.difference == 6 / 48
+    assert (found.low, found.high) == pytest.approx(
+        (0.12 - half_width, 0.12 + half_width)
+    )
+    assert ev.mcnemar_test([1, 1], [1, 0], [0, 0]).statistic == 1
+
+
+def test_intervals_stay_within_the_range_of_their_measure():
+    assert ev.mcnemar_test([1] * 3, [1] * 3, [0] * 3).high == 1
+    assert ev.mcnemar_test([1] * 3, [0] * 3, [1] * 3).low == -1
+    labels, scores = [*"aababb"], [6, 5, 4, 3, 2, 1]
+    assert ev.auc_interval(labels, scores, "a").high == 1
+    assert ev.auc_interval(labels, scores, "b").low == 0
+    assert ev.ConfusionMatrix([[4, 1], [0, 4]]).kappa().high == 1
+    assert ev.ConfusionMatrix([[0, 4], [4, 1]]).kappa().low == -1
+
+
+@pytest.mark.parametrize("n_splits", [2, 15])
+def test_the_corrected_interval_is_the_paired_one_widened(n_splits):
+    a, b = np.random.RandomState(0).rand(2, n_splits)
+    low, high = stats.ttest_rel(a, b).confidence_interval(0.9)
+    half_width = (high - low) / 2 * np.sqrt(1 + n_splits * 0.3 / 0.7)
+    found = ev.corrected_t_test(a, b, n_train=0.7, n_test=0.3, confidence=0.9)
+    gap = np.mean(a - b)
+    assert (found.low, found.high) == pytest.approx(
+        (gap - half_width, gap + half_width)
+    )
+
+
+@pytest.mark.parametrize("sizes", [(0, 10), (10, 0)])
+def test_the_corrected_test_needs_both_sizes(sizes):
+    with pytest.raises(ValueError, match="must be positive"):
+        ev.corrected_t_test([1, 2], [2, 4], *sizes)
+
+
+def test_delongs_interval_is_normal_and_heeds_pos_label():
+    y, a, b = two_models(0)
+    found = ev.delong_test(np.where(y, "ill", "well"), a, b, "ill", confidence=0.9)
+    half_width = stats.norm.ppf(0.95) * found.value / found.statistic
+    assert found.value == pytest.approx(roc_auc_score(y, a) - roc_auc_score(y, b))
+    assert (found.low, found.high) == pytest.approx(
+        (found.value - half_width, found.value + half_width)
+    )
+
+
+def test_the_bootstrap_repeats_itself_and_checks_the_order_of_groups():
+    splitter = ev.OutOfBagBootstrap(1, random_state=4)
+    (first, _), (second, _) = (next(splitter.split(range(30))) for _ in range(2))
+    assert (
+        list(first)
+        == list(second)
+        == list(np.random.RandomState(4).randint(30, size=30))
+    )
+    X = pd.DataFrame({"group": [1, 1, 2]})
+    assert len(list(splitter.split(X, groups=X["group"]))) == 1
+    with pytest.raises(ValueError, match="Align"):
+        next(splitter.split(X, groups=X["group"][::-1]))

@@ -19,7 +19,7 @@ A, B = (
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"margins_name": "Total"}, {"normalize": True}],
+    [{}, {"margins_name": "Σ"}, {"normalize": True}],
 )
 def test_margins_are_no_class(options):
     matrix = ev.ConfusionMatrix(pd.crosstab(TRUTH, GUESS, margins=True, **options))
@@ -92,6 +92,36 @@ def test_the_names_of_the_axes_say_which_side_is_true(rows, columns):
         assert ev.ConfusionMatrix(table).counts.tolist() == [[8, 1], [2, 9]]
 
 
+@pytest.mark.parametrize(
+    ("rows", "columns"), [("prediabetes", "m"), ("y", "construed")]
+)
+def test_only_whole_words_turn_a_table(rows, columns):
+    table = NO_YES.rename_axis(index=rows, columns=columns)
+    assert ev.ConfusionMatrix(table).counts.tolist() == [[8, 1], [2, 9]]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        NO_YES.rename(index=str.title, columns=str.title),
+        NO_YES.add_prefix("pred ").add_prefix("actual ", axis=0).iloc[:, ::-1],
+        NO_YES.reset_index(drop=True),
+        NO_YES.set_axis(range(2), axis=1),
+        pl.DataFrame(NO_YES.to_dict("list")),
+    ],
+)
+def test_labels_reorder_a_frame_however_it_spells_them(table):
+    assert ev.ConfusionMatrix(table, ["yes", "no"]).counts.tolist() == [[9, 2], [1, 8]]
+
+
+def test_a_polars_frame_of_counts():
+    assert ev.ConfusionMatrix(pl.DataFrame([[8, 2], [1, 9]])).labels == [0, 1]
+    assert ev.ConfusionMatrix(pl.DataFrame(NO_YES.to_dict("list"))).labels == [
+        "no",
+        "yes",
+    ]
+
+
 def test_sides_that_are_named_differently_need_labels():
     table = NO_YES.add_prefix("predicted ").add_prefix("actual ", axis=0)
     with pytest.raises(ValueError, match=r"unclear which belong together.*pass labels"):
@@ -104,7 +134,7 @@ def test_sides_that_are_named_differently_need_labels():
     ("table", "labels", "message"),
     [
         (NO_YES, ["yes", "maybe"], r"leaves out \['no'\]"),
-        (NO_YES.reset_index(drop=True), ["yes", "no"], "Name both sides"),
+        (NO_YES.set_axis(["n", "y"]), ["yes", "no"], "Name both sides"),
         (NO_YES.set_axis(["no", "no"]), None, "twice"),
         (NO_YES.set_axis(["no", None]), None, "missing label"),
         (NO_YES.mask(NO_YES == 1), None, "1 NaN"),
@@ -121,13 +151,14 @@ def test_the_alphabet_is_no_order_for_weighted_kappa():
     with pytest.raises(ValueError, match="order of the classes"):
         ev.ConfusionMatrix(table).kappa("quadratic")
     nameless = table.rename_axis(index=None, columns=None)
-    with pytest.warns(UserWarning, match="alphabet's"):
-        ev.ConfusionMatrix(nameless).kappa("quadratic")
+    for doubtful in (nameless, table.loc[["mid", "low", "high"]]):
+        with pytest.warns(UserWarning, match="may be an accident"):
+            ev.ConfusionMatrix(doubtful).kappa("quadratic")
 
     graded = pd.CategoricalDtype(GRADES, ordered=True)
     for matrix in [
         ev.ConfusionMatrix(table, GRADES),
-        ev.ConfusionMatrix(table.loc[GRADES]),
+        ev.ConfusionMatrix(table.loc[GRADES, GRADES]),
         ev.ConfusionMatrix(pd.crosstab(A.astype(graded), B.astype(graded))),
         ev.confusion_matrix(pl.Series(A.tolist(), dtype=pl.Enum(GRADES)), B),
     ]:
@@ -140,6 +171,8 @@ def test_orders_that_need_no_confirming():
     assert ev.ConfusionMatrix(NO_YES).kappa("linear").value == pytest.approx(expected)
     marks = pd.Categorical([*"ABCC"], ordered=True)
     assert ev.ConfusionMatrix(pd.crosstab(marks, marks)).kappa("linear").value == 1
+    saved = ev.confusion_matrix(marks, marks).to_frame()
+    assert ev.ConfusionMatrix(saved).kappa("linear").value == 1
 
 
 def test_a_labelled_table_of_penalties_is_read_by_its_labels():
@@ -223,6 +256,16 @@ def test_ordered_grades_are_scores(scores):
     assert ev.delong_test(TRUTH, scores, [0, 0, 1, 1, 2, 2]).value == 0
     decisions = ev.ThreeWayRule(1, 2).decide(scores)[::2]
     assert decisions.tolist() == ["reject", "defer", "accept"]
+
+
+def test_a_cutoff_on_grades_is_known_by_its_name():
+    grades = pd.Categorical(RISKS * 5, GRADES, ordered=True)
+    truth = [0, 0, 1, 1, 1, 0] * 5
+    swept = ev.sweep(truth, grades)
+    assert (swept.at("mid").tp, swept.at("high").tp, swept.at(1).tp) == (15, 5, 15)
+    with pytest.raises(ValueError, match="a number or a grade, not 'medium'"):
+        swept.at("medium")
+    assert repr(ev.report(truth, grades, n_resamples=20)).endswith("the grade mid.")
 
 
 def test_grades_that_are_numbers_keep_their_values_and_others_need_an_order():

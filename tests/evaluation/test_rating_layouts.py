@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from pandas.testing import assert_frame_equal
+from scipy import stats
 
 from rccnrs import evaluation as ev
 
@@ -47,7 +48,9 @@ def test_the_pivot_that_is_shown_works():
 
 
 @measures
-@pytest.mark.parametrize("name", ["ID", "subject", "Unnamed: 0", "mean", "All"])
+@pytest.mark.parametrize(
+    "name", ["ID", "student_id", "subject", "Unnamed: 0", "mean", "All"]
+)
 def test_a_column_named_as_no_rater_is_refused(measure, name):
     with pytest.raises(ValueError, match=f"drop.columns='{name}'"):
         measure(WIDE.assign(**{name: LEVELS}))
@@ -58,6 +61,43 @@ def test_a_column_named_as_no_rater_is_refused(measure, name):
 def test_ids_under_any_name_get_a_warning(measure, ids):
     with pytest.warns(UserWarning, match="'wine' of ratings.*drop it"):
         measure(WIDE.assign(wine=ids))
+
+
+JUDGES = pd.DataFrame(
+    {"A": [*"12345324"], "B": [*"12355314"], "C": [*"22344325"]}, dtype=object
+).astype(int)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        JUDGES.sum(axis=1),
+        JUDGES.mean(axis=1).round(2),
+        [34, 51, 34, 28, 60, 45, 39, 51],
+    ],
+)
+def test_a_total_or_another_measurement_gets_a_warning(extra):
+    with pytest.warns(UserWarning, match="'D' of ratings"):
+        ev.icc(JUDGES.assign(D=extra))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_harsh_raters_tied_ranks_and_many_classes_raise_no_alarm(seed):
+    random = np.random.RandomState(seed)
+    scores = 10 * random.randn(8, 1) + 5 * random.randn(8, 3) + [0, 0, 30]
+    assert ev.icc(scores.round())["value"].notna().all()
+    ranks = stats.rankdata(random.randint(6, size=(8, 3)), axis=0)
+    assert ev.kendall_w(np.column_stack([np.arange(1, 9), ranks])).value < 1
+    classes = random.randint(100, size=(30, 3))
+    given = np.where(random.rand(30, 2) < 0.6, classes[:, :1], classes[:, 1:])
+    assert ev.fleiss_kappa(given).value > 0
+
+
+def test_a_class_of_counts_may_be_called_all():
+    counts = pd.DataFrame(
+        {"none": [3, 0, 0, 1], "some": [0, 3, 0, 2], "all": [0, 0, 3, 0]}
+    )
+    assert ev.fleiss_kappa_from_counts(counts).observed == pytest.approx(5 / 6)
 
 
 def test_text_that_no_rater_shares():

@@ -229,3 +229,26 @@ def test_a_report_pickles():
     y, a, _ = two_models(0, 90)
     found = ev.report(y, a, measure=ev.expected_cost(fp=1, fn=2), n_resamples=5)
     assert repr(pickle.loads(pickle.dumps(found))) == repr(found)
+
+
+def test_comparisons_follow_the_confidence_and_holm_stops_at_one():
+    y, a, b = two_models(0, 90)
+    found = ev.report(y, {"b": b, "a": a, "copy": a}, confidence=0.8, n_resamples=5)
+    assert found.comparisons.loc[("b", "a"), "low"] == pytest.approx(
+        ev.delong_test(y, b, a, confidence=0.8).low
+    )
+    assert found.measures.index.names == ["model", "measure"]
+    alike = ev.report(y, dict.fromkeys("xyz", a), n_resamples=5)
+    assert alike.comparisons["pvalue_holm"].tolist() == [1, 1, 1]
+
+
+def test_the_advice_names_the_model_and_a_rival_that_is_listed_before_it():
+    y, a, b = two_models(0, 90)
+    found = ev.report(y, {"b": b, "a": a}, confidence=1 - 1e-9, n_resamples=20)
+    assert re.search(r"Recommended: a, .* from that of b\.$", printed(found))
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_a_report_needs_five_rows_of_either_class(rare):
+    with pytest.raises(ValueError, match="has 4 of one"):
+        ev.report([rare] * 4 + [1 - rare] * 20, np.arange(24))

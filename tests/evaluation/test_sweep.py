@@ -231,3 +231,95 @@ def test_the_best_cutoff_is_never_dominated(seed, measure):
     counts = s.table(["tp", "fp"])
     tp, fp = counts.loc[s.best_cutoff(measure, at_least={"recall": 0.1}).cutoff]
     assert ((counts["tp"] >= tp) & (counts["fp"] <= fp)).sum() == 1
+
+
+def test_every_bound_is_heeded_and_named():
+    s = ev.sweep([1, 0, 1, 1, 0, 1], [6, 5, 4, 3, 2, 1])
+    best = s.best_cutoff(
+        "recall", at_most={"flagged": 0.5}, at_least={"precision": 0.6}
+    )
+    assert best == ev.Cutoff(4, 0.5, "recall")
+    assert repr(best) == "Cutoff(cutoff=4, value=0.5, measure='recall')"
+    with pytest.raises(ValueError, match=r"fpr ≤ 0\.1, recall ≥ 0\.5"):
+        s.best_cutoff("f1", at_most={"fpr": 0.1}, at_least={"recall": 0.5})
+
+
+def test_rounding_in_the_weights_does_not_decide_a_tie():
+    # Both cut-offs lose 0.3, but at the higher one that is 0.1 + 0.2.
+    s = ev.sweep([1, 0, 1, 1, 0], [3, 2, 2, 2, 1], sample_weight=[5, 0.3, 0.1, 0.2, 5])
+    assert s.best_cutoff("accuracy").cutoff == 3
+
+
+def test_a_function_serves_as_a_measure_under_its_own_name():
+    def hits(tp, fp, fn, tn):
+        return tp + tn
+
+    table = ev.sweep([1, 0, 1], [3, 2, 1]).table(hits)
+    assert (table.index.name, table.to_dict("list")) == ("cutoff", {"hits": [2, 1, 2]})
+
+
+def test_a_sweep_keeps_its_class_and_counts_rows_as_whole_numbers():
+    for weights in (None, [1, 3]):
+        s = ev.sweep(["ill", "well"], [2, 1], "ill", weights)
+        assert (s.pos_label, s.at(2).counts.dtype.kind) == ("ill", "i")
+    assert s.partial_auc(0) == 0
+
+
+@pytest.mark.parametrize(("label", "absent"), [(0, "positive"), (1, "negative")])
+def test_one_class_has_no_curve_and_no_best_cutoff(label, absent):
+    s = ev.sweep([label] * 2, [1, 2])
+    with pytest.warns(ev.UndefinedMeasureWarning, match=f"no {absent} row"):
+        roc, pr, best = s.roc_curve, s.pr_curve, s.best_cutoff("f1")
+    assert roc[["fpr", "tpr"]][1:].isna().all(axis=None)
+    assert pr["recall"].isna().all()
+    assert np.isnan([best.cutoff, best.value]).all()
+
+
+@pytest.mark.parametrize("costs", [(-1, 1), (1, -1), (np.inf, 1), (1, np.inf)])
+def test_costs_must_be_finite_and_not_negative(costs):
+    with pytest.raises(ValueError, match="Costs must be finite"):
+        ev.expected_cost(fp=costs[0], fn=costs[1])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"defer": (-0.1, 0.6)},
+        {"defer": (0.4, -0.1)},
+        {"reject": (0, 0)},
+        {"accept": (0, 0)},
+        {"defer": (np.inf, 1)},
+    ],
+)
+def test_each_rule_on_three_way_costs_is_checked(change):
+    with pytest.raises(ValueError, match="cheapest"):
+        ev.ThreeWayRule.for_probabilities(COSTS | change)
+
+
+def test_when_deferring_never_pays_the_rule_is_the_best_single_cutoff():
+    y, scores, _ = tied_scores(9)
+    s, costs = (
+        ev.sweep(y, scores),
+        {"accept": (0, 1), "defer": (2, 2), "reject": (1, 0)},
+    )
+    rule = ev.ThreeWayRule.for_scores(s, costs)
+    assert rule.reject_below == rule.accept_from == s.best_cutoff("accuracy").cutoff
+    assert (
+        rule.outcomes(s).loc["accept", "positive"]
+        == y[scores >= rule.accept_from].sum()
+    )
+
+
+def test_a_rule_from_costs_accepts_its_own_threshold():
+    rule = ev.ThreeWayRule.for_probabilities(COSTS | {"defer": (0.6, 0.6)})
+    assert repr(rule) == "ThreeWayRule(reject_below=0.6, accept_from=0.88)"
+    assert rule.decide([0.88]).tolist() == ["accept"]
+
+
+def test_equal_gaps_on_both_sides_of_the_cutoff_are_deferred_together():
+    curve = ev.deferral_curve(ev.sweep([0, 0, 1, 1], [0.1, 0.3, 0.7, 0.9]), 0.5)
+    assert curve.to_dict("list") == {
+        "margin": [0.2, 0.4],
+        "deferred": [0, 0.5],
+        "error": [0, 0],
+    }

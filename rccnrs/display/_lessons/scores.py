@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..._base.columns import holds_several_models
-from ..._base.frames import as_pandas
+from ..._base.columns import by_model, holds_several_models
 from ...evaluation import Sweep, ThreeWayRule, expected_cost, f_beta
 from .._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
 from .._explore_cutoff import cutoff_formats, rates_at, sweep_to_explore
@@ -55,8 +54,8 @@ def explore_fpr_cap(
     if not holds_several_models(scores):
         raise ValueError('scores must map names to scores: {"name": scores}.')
     sweeps = {
-        name: sweep_to_explore(y_true, scores[name], pos_label)
-        for name in as_pandas(scores)
+        name: sweep_to_explore(y_true, column, pos_label)
+        for name, column in by_model(scores).items()
     }
 
     def best_point(swept: Sweep, cap: float) -> tuple[float, float]:

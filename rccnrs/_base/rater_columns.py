@@ -134,12 +134,11 @@ def odd_numeric_columns(table: pd.DataFrame) -> set[int]:
     odd = set()
     for own in candidates:
         column, others = numbers[:, own], np.delete(numbers, own, axis=1)
-        if np.isfinite(column).all() and not np.isnan(others).all():
-            is_last = own == len(places) - 1
-            if _is_unlike_ratings(column, others) or (
-                is_last and _sums_up(column, others)
-            ):
-                odd.add(places[own])
+        if not np.isfinite(column).all() or np.isnan(others).all():
+            continue
+        is_total = own == len(places) - 1 and _sums_up(column, others)
+        if is_total or _is_unlike_ratings(column, others):
+            odd.add(places[own])
     return odd
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import _safe_indexing
 
+from .amounts import NUMBER_AS_TEXT
 from .frames import as_pandas
 from .matching import in_types_of
 from .types import Array, Positions, Table
@@ -73,6 +74,8 @@ def _stack_columns(top: pd.Series, bottom: pd.Series) -> pd.Series:
     if top.dtype == bottom.dtype and top.dtype != object:
         return pd.concat([top, bottom], ignore_index=True)
     bottom = in_types_of(top, bottom)
+    if top.dtype.kind in "iuf":
+        bottom = bottom.map(_number_if_spelt).astype(object)
     stacked = pd.concat([top.astype(object), bottom], ignore_index=True)
     if isinstance(top.dtype, pd.CategoricalDtype):
         # pandas would give up the categories, and whole-number codes would be binned.
@@ -80,3 +83,8 @@ def _stack_columns(top: pd.Series, bottom: pd.Series) -> pd.Series:
         return stacked.astype(pd.CategoricalDtype(list(categories), top.cat.ordered))
     stacked = stacked.where(stacked.notna(), np.nan)
     return stacked if top.dtype == object else stacked.infer_objects()
+
+
+def _number_if_spelt(value: Any) -> Any:
+    is_spelt = isinstance(value, str) and NUMBER_AS_TEXT.fullmatch(value)
+    return pd.to_numeric(value) if is_spelt else value

@@ -51,8 +51,9 @@ def check_header(
 
 def _is_like_a_row(header: list[str], table: pd.DataFrame) -> bool:
     """Whether most cells of the header could be values of their own columns."""
-    # pandas saves a frame without names under 0, 1, 2 and so on.
-    is_numbering = header[:-1] == [str(place) for place in range(len(header) - 1)]
+    # Numbers that rise from left to right are names: years, doses, or 0, 1, 2.
+    numbers = [float(cell) for cell in header if NUMBER_AS_TEXT.fullmatch(cell)]
+    is_numbering = len(numbers) > 1 and (np.diff(numbers) > 0).all()
     if len(header) != table.shape[1] or len(header) < 2 or is_numbering:
         return False
     fits = [

@@ -16,7 +16,8 @@ LAYOUT_ADVICE = (
     'lines. If the separator was misread, pass sep=, such as sep=";".'
 )
 
-_SEPARATORS = [",", "\t", ";", "|"]
+# A tie goes to the earlier, since a comma is the likeliest to stand inside a cell.
+_SEPARATORS = ["\t", ";", "|", ","]
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _OTHER_FORMATS = {
     ".arff": "scipy.io.arff.loadarff",
@@ -26,6 +27,7 @@ _OTHER_FORMATS = {
     ".parquet": "pandas.read_parquet",
     ".sav": "pandas.read_spss",
 }
+_LENIENT_HEADER = {"nrows": 0, "engine": "c", "on_bad_lines": "skip"}
 # These say what the columns are called or hold, and so do not apply to the header.
 _COLUMN_OPTIONS = {
     "converters",
@@ -109,10 +111,12 @@ def _with_text_defaults(
     if ".tsv" in map(str.lower, path.suffixes):
         return options | {"sep": "\t"}
     # pandas' own guess would split a lone column called "doors" at a letter.
+    n_columns = {}
     for separator in _SEPARATORS:
-        trial = _for_header(options, sep=separator, nrows=0, on_bad_lines="skip")
-        if len(_read_text(path, trial).columns) > 1:
-            return options | {"sep": separator}
+        trial = _for_header(options, sep=separator, **_LENIENT_HEADER)
+        n_columns[separator] = len(_read_text(path, trial).columns)
+    if max(n_columns.values()) > 1:
+        return options | {"sep": max(n_columns, key=lambda sep: n_columns[sep])}
     # Beside a target there must be another column, so some separator is there to find.
     return options | {"sep": None if has_target else ","}
 

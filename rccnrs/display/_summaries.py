@@ -13,6 +13,7 @@ from .._base.checks import check_columns
 from .._base.frames import as_pandas
 from .._base.ratings import as_numeric_ratings
 from .._base.text import show_cutoff
+from .._base.types import Floats
 from ..evaluation import ConfusionMatrix, Report, Sweep
 from ..experiments import mean_interval
 from ._curves import plot_cutoffs, plot_pr, plot_roc
@@ -29,38 +30,53 @@ from ._style import (
 )
 
 _MOST_CLASSES_LABELLED = 25
+_MOST_CELLS_ACROSS = 500
 _MOST_WEIGHTS_DRAWN = 40
 
 
 def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
-    """The counts, each shaded by its share of the true class."""
+    """The counts, each shaded by its share of the true class.
+
+    With more classes than a picture has pixels, neighbouring classes are pooled.
+    """
     if not isinstance(matrix, ConfusionMatrix):
         matrix = ConfusionMatrix(matrix)
-    counts = matrix.counts
     n_classes = len(matrix.labels)
     side = min(2.6 + 0.3 * n_classes, 7.5)
     ax = axes_or_new(ax, (side + 0.4, side))
+
+    starts = np.arange(0, n_classes, int(np.ceil(n_classes / _MOST_CELLS_ACROSS)))
+    counts = np.add.reduceat(np.add.reduceat(matrix.counts, starts), starts, axis=1)
     totals = counts.sum(axis=1, keepdims=True)
     shares = counts / np.where(totals > 0, totals, 1)
-    ax.imshow(shares, cmap=SHADES, vmin=0, vmax=1, aspect="auto", interpolation="none")
+    ax.imshow(
+        shares,
+        cmap=SHADES,
+        vmin=0,
+        vmax=1,
+        aspect="auto",
+        interpolation="none",
+        extent=(-0.5, n_classes - 0.5, n_classes - 0.5, -0.5),
+    )
     if n_classes <= _MOST_CLASSES_LABELLED:
-        crowded = n_classes > 5
-        room = (30, 1) if crowded else (14, 3)
-        names = [as_label(label, *room) for label in matrix.labels]
-        size = 8 if crowded else None
-        ax.set_xticks(
-            range(n_classes), names, rotation=90 if crowded else 0, fontsize=size
-        )
-        ax.set_yticks(range(n_classes), names, fontsize=size)
-        for (row, column), count in np.ndenumerate(counts):
-            if count or not crowded:
-                text = (
-                    f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.3g}"
-                )
-                ink = "white" if shares[row, column] > 0.7 else "black"
-                ax.text(column, row, text, c=ink, ha="center", va="center", size=size)
+        _write_counts(ax, matrix, shares)
     ax.set(xlabel="Predicted class", ylabel="True class")
     return ax
+
+
+def _write_counts(ax: Axes, matrix: ConfusionMatrix, shares: Floats) -> None:
+    places = range(len(matrix.labels))
+    crowded = len(places) > 5
+    size = 8 if crowded else None
+    width, n_lines = (30, 1) if crowded else (14, 3)
+    names = [as_label(label, width, n_lines) for label in matrix.labels]
+    ax.set_xticks(places, names, rotation=90 if crowded else 0, fontsize=size)
+    ax.set_yticks(places, names, fontsize=size)
+    for (row, column), count in np.ndenumerate(matrix.counts):
+        if count or not crowded:
+            text = f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.3g}"
+            ink = "white" if shares[row, column] > 0.7 else "black"
+            ax.text(column, row, text, c=ink, ha="center", va="center", size=size)
 
 
 def plot_ratings(ratings: ArrayLike, *, ax: Axes | None = None) -> Axes:

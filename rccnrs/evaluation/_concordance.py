@@ -11,7 +11,7 @@ from scipy import stats
 from .._base.intervals import upper_tail
 from .._base.ratings import as_numeric_ratings
 from .._base.types import Floats
-from .._base.warn import undefined
+from .._base.warn import undefined, warn_caller
 from ._results import Result
 
 _MEANINGS = {1: "one-way", 2: "agreement", 3: "consistency"}
@@ -50,7 +50,13 @@ def kendall_w(ratings: ArrayLike) -> Concordance:
     >>> kendall_w([[1, 10], [2, 30], [3, 70]]).value
     1.0
     """
-    ranks = stats.rankdata(as_numeric_ratings(ratings).to_numpy(), axis=0)
+    table = as_numeric_ratings(ratings).to_numpy()
+    if min(table.shape) >= 3 and _are_rankings(table) and not _are_rankings(table.T):
+        warn_caller(
+            "Each row of ratings is a ranking, as if the rows were the raters. If they "
+            "are, transpose it: a row must be a subject."
+        )
+    ranks = stats.rankdata(table, axis=0)
     n_subjects, n_raters = ranks.shape
     ranks -= (n_subjects + 1) / 2
     # Dividing by the spread that the ranks really have is the correction for ties.
@@ -63,6 +69,10 @@ def kendall_w(ratings: ArrayLike) -> Concordance:
     return Concordance(
         value, statistic, float(stats.chi2.sf(statistic, n_subjects - 1))
     )
+
+
+def _are_rankings(rows: Floats) -> bool:
+    return bool((np.sort(rows) == np.arange(1, rows.shape[1] + 1)).all())
 
 
 def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:

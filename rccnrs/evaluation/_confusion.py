@@ -69,19 +69,7 @@ class ConfusionMatrix:
         ordered: bool | None = None,
     ) -> None:
         listed = None if labels is None else [plain(label) for label in labels]
-        given = counts.to_frame() if isinstance(counts, ConfusionMatrix) else counts
-        given = as_pandas(given)
-        is_crosstab = (
-            isinstance(given, pd.DataFrame) and given.size and has_labels(given)
-        )
-        if is_crosstab:
-            table, classes = read_crosstab(given, listed)
-        else:
-            table = np.asarray(given)
-            classes = (
-                list(range(len(np.atleast_1d(table)))) if listed is None else listed
-            )
-
+        table, classes, order = _read_counts(counts, listed)
         if table.ndim != 2 or table.shape[0] != table.shape[1] or table.size == 0:
             raise ValueError(f"counts must be a square table, not {table.shape}.")
         if not len(classes) == len(set(classes)) == len(table):
@@ -89,10 +77,8 @@ class ConfusionMatrix:
         table = as_amounts("counts", table)
         if listed is None:
             warn_of_totals(table, classes[-1])
-
-        order: Order = "chosen" if ordered is None or ordered else "none"
-        if ordered is None and is_crosstab and listed is None:
-            order = judge_order(given, classes)
+        if ordered is not None:
+            order = "chosen" if ordered else "none"
         # The dataclass is frozen, so its fields are set behind its back.
         vars(self).update(
             counts=table,
@@ -199,6 +185,20 @@ class ConfusionMatrix:
         if positive not in self.labels:
             return np.array([0.0, 0.0, 0.0, self.counts.sum()])
         return self._one_against_rest()[:, self.labels.index(positive)]
+
+
+def _read_counts(
+    counts: Any, labels: list[Any] | None
+) -> tuple[Array, list[Any], Order]:
+    """The counts, their classes, and how far the order of those can be trusted."""
+    if isinstance(counts, ConfusionMatrix):
+        counts = counts.to_frame()
+    counts = as_pandas(counts)
+    if isinstance(counts, pd.DataFrame) and counts.size and has_labels(counts):
+        table, classes = read_crosstab(counts, labels)
+        return table, classes, "chosen" if labels else judge_order(counts, classes)
+    table = np.atleast_1d(np.asarray(counts))
+    return table, list(range(len(table))) if labels is None else labels, "chosen"
 
 
 def average_runs(

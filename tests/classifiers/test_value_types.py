@@ -248,6 +248,15 @@ def test_erc3_keeps_whole_number_categories_as_categories(convert):
     assert len(model.estimator_.representative_indices_) == 30
 
 
+def test_erc3_stacks_rows_of_text_under_numbers_as_numbers():
+    base = experiments.baselines()["logistic regression"]
+    as_given, as_text = (
+        ERC3Classifier(base, 2).fit(LOANS[:200], RISK[:200], rows).predict_proba(LOANS)
+        for rows in (LOANS[200:300], LOANS[200:300].astype(str))
+    )
+    assert_array_equal(as_text, as_given)
+
+
 @pytest.mark.filterwarnings("ignore:(Column|X has feature names)")
 @pytest.mark.parametrize("strategy", [ERC2Classifier, ERC3Classifier])
 def test_rows_that_a_pipeline_did_not_transform_are_noticed(strategy):

@@ -95,7 +95,10 @@ def test_row_names_without_a_header_cell(read):
 
 def test_headers_that_only_resemble_data(read):
     assert read(["0,1,class", "0,1,p", "1,0,q"])[0].shape == (2, 2)
-    assert read(["2021,2022,spam", "3,4,spam", "5,1,ham"], "spam")[0].shape == (2, 2)
+    assert read(["2021,2022,spam", "3000,4,spam", "5,4100,ham"], "spam")[0].shape == (
+        2,
+        2,
+    )
 
 
 def test_rows_to_be_predicted_are_cleaned_alike(read):
@@ -160,7 +163,7 @@ def test_a_converter_gives_the_amounts(read):
     assert read(one_column(["$12.5", "$7"]), **options)[0]["v"].tolist() == [12.5, 7]
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%d.%m.%Y"])
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%d.%m.%Y", "%d %b %Y"])
 def test_dates_are_pointed_out_and_can_be_parsed(read, form):
     days = pd.date_range("2020-01-01", periods=20)
     lines = one_column(days.strftime(form))
@@ -231,6 +234,24 @@ def test_a_given_order_of_grades_and_na_filter_are_kept(read):
 def test_rarer_separators(read, separator):
     lines = [line.replace(",", separator) for line in ["a,class", "x,p"]]
     assert read(lines)[0].to_dict("list") == {"a": ["x"]}
+
+
+def test_a_comma_in_a_name_does_not_hide_the_semicolons(read):
+    assert list(read(["a;price, in euros;class", "x;3;p"])[0]) == [
+        "a",
+        "price, in euros",
+    ]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_quoted_names_may_hold_any_separator(read, separator):
+    lines = [separator.join(cells) for cells in [['"a, b; c"', '"class"'], ["x", "p"]]]
+    assert list(read(lines)[0]) == ["a, b; c"]
+
+
+def test_decimal_commas_in_a_file_without_a_header(read):
+    X, _ = read(["1,5;2,5;p", "1,6;3,5;q"], 2, header=None, decimal=",")
+    assert X.to_numpy().tolist() == [[1.5, 2.5], [1.6, 3.5]]
 
 
 def test_a_compressed_file(tmp_path):

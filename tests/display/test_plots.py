@@ -111,6 +111,14 @@ def test_the_matrix_has_true_classes_down_the_side():
     assert tick_names(ax.xaxis) == tick_names(ax.yaxis) == ["a", "b"]
 
 
+def test_a_huge_matrix_is_pooled_and_a_crosstab_is_accepted():
+    ax = display.plot_confusion(evaluation.ConfusionMatrix(np.eye(1500)))
+    assert_allclose(ax.images[0].get_array(), np.eye(500))
+    assert ax.get_xlim() == (-0.5, 1499.5)
+    ax = display.plot_confusion(pd.crosstab(TRUTH, TRUTH))
+    assert [text.get_text() for text in ax.texts] == ["26", "0", "0", "14"]
+
+
 def test_each_interval_is_a_bar_with_a_dot_at_its_value():
     estimates = {
         "auc": evaluation.Estimate(0.5, 0.2, 0.6, 0.1),

@@ -155,3 +155,10 @@ def test_counts_with_margins_or_ids_or_in_the_wrong_function():
         ev.fleiss_kappa_from_counts(counts.reset_index(names="wine"))
     with pytest.warns(UserWarning, match="adds up to 3.*from_counts"):
         ev.fleiss_kappa(counts)
+
+
+def test_rankings_given_a_judge_to_a_row_get_a_warning():
+    by_judge = np.array([[1, 2, 3, 4], [2, 1, 3, 4], [1, 2, 4, 3]])
+    with pytest.warns(UserWarning, match="transpose"):
+        ev.kendall_w(by_judge)
+    assert ev.kendall_w(by_judge.T).value == pytest.approx(37 / 45)

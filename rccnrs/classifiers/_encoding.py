@@ -10,10 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._base.types import Flags, Ints, Positions, Table
+from .._base.unseen import warn_of_surprises
 from .._base.warn import warn_caller
 from ._cells import Cells, split_table
 from ._kernels import Rows, pack
-from ._surprises import describe_surprise, warn_of_surprises
 from ._vocabulary import UNSEEN, Vocabulary
 
 BinColumns = Literal["auto"] | Sequence[str | int | bool]
@@ -73,7 +73,7 @@ class Encoder:
         for attribute, cells in enumerate(split_table(X, self.names)):
             vocabulary = self.vocabularies[attribute]
             codes[attribute] = vocabulary.encode(cells)
-            surprise = describe_surprise(vocabulary, cells, codes[attribute])
+            surprise = vocabulary.surprise(cells, codes[attribute])
             if surprise:
                 surprises[cells.name] = surprise
         warn_of_surprises(surprises)

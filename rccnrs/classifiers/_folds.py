@@ -14,10 +14,10 @@ from .._base.rows import as_table
 from .._base.seeds import seeded
 from .._base.types import Array, Floats, Ints, Positions, Table
 from .._base.warn import warn_caller
+from ._companions import is_of_another_kind
 from ._encoding import EncodedTable
 from ._estimator import Classifier
 from ._rccnrs import RCCNRSClassifier
-from ._surprises import is_of_another_kind
 from ._threads import in_threads
 from ._training import trainer_for, with_threads
 from ._validation import check_table, check_training_data
@@ -64,8 +64,8 @@ class FoldEnsemble(Classifier):
     def _check_companion(self, name: str, rows: Any, X: Table) -> Table:
         """Further rows that ``fit`` takes beside ``X``, and that must be like it."""
         advice = (
-            f"A Pipeline does not transform {name}. Put the steps inside the ensemble, "
-            f"as in {type(self).__name__}(make_pipeline(encoder, model))."
+            f"A Pipeline may not have transformed {name}. Put the steps inside the "
+            f"ensemble, as in {type(self).__name__}(make_pipeline(encoder, model))."
         )
         try:
             table = self._check_table(rows)

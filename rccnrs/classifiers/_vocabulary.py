@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from .._base.amounts import Scale, as_floats, commonest_scale
+from .._base.labels import plain
 from .._base.matching import NO_MATCH, match_across_types
 from .._base.types import Array, Floats, Ints
+from .._base.unseen import TrainingValues
 from ._bins import bin_names, quantile_edges, rounding_slack
 from ._cells import Cells
 
@@ -22,7 +24,7 @@ class Vocabulary:
 
     edges: Floats | None
     code_of: dict[Hashable, int]
-    # Models saved by release 1.0.0 lack the fields below, and take these defaults.
+    # Older saved models lack the fields below, and take these defaults.
     scale: Scale = "number"
     slack: Floats | float = 0.0
     """How far above each edge a value still counts as that edge."""
@@ -70,6 +72,17 @@ class Vocabulary:
         if n_missing:
             missing = self._look_up(np.array([None]), missing, cells.name)
         return np.append(codes, missing).take(cells.places)
+
+    def surprise(self, cells: Cells, codes: Ints) -> str | None:
+        """What is wrong with a column that was given these codes, if anything is."""
+        is_unseen = codes == UNSEEN
+        if not is_unseen.any():
+            return None
+        places = np.unique(cells.places[is_unseen])
+        unseen = [None if at < 0 else plain(cells.distinct[at]) for at in places]
+        n_rows = int(np.sum(is_unseen | (cells.places >= 0)))
+        training = TrainingValues(self.code_of, self.n_given, self.n_alone)
+        return training.surprise(unseen, int(is_unseen.sum()), n_rows)
 
     def values(self) -> list[Hashable]:
         """What each code stands for."""

@@ -1,11 +1,8 @@
 """Ordinary scikit-learn classifiers, wrapped to take the same tables as ours."""
 
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
@@ -15,15 +12,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.validation import validate_data
 
-from .._base.amounts import as_floats, commonest_scale
 from .._base.frames import as_pandas
-from .._base.matching import MISSING_AS_TEXT, in_types_of
-from .._base.types import Array, Floats
+from ._preparing import AsNumbers, AsText, as_text, holds_amounts
 
 # Rarer values share one column, so that an ID cannot make the table square.
 _MOST_CATEGORIES = 100
+_as_text = as_text  # The name under which saved pipelines look for it.
 
 
 def baselines() -> dict[str, Any]:
@@ -31,8 +26,8 @@ def baselines() -> dict[str, Any]:
 
     They are ``1-NN``, ``naive Bayes``, ``decision tree``, ``logistic regression``,
     ``bagging`` and ``random forest``. Each has scikit-learn's default settings, behind
-    a step that one-hot encodes nominal columns and standardises numeric ones. The one
-    change is that logistic regression may take 1,000 steps.
+    a step that one-hot encodes nominal columns and standardises numbers and dates. The
+    one change is that logistic regression may take 1,000 steps.
 
     Examples
     --------
@@ -57,76 +52,13 @@ def _behind_encoder(model: Any) -> Any:
         handle_unknown="ignore", max_categories=_MOST_CATEGORIES, sparse_output=False
     )
     amounts = make_pipeline(
-        _AsNumbers(), SimpleImputer(strategy="median"), StandardScaler()
+        AsNumbers(), SimpleImputer(strategy="median"), StandardScaler()
     )
     columns = make_column_transformer(
-        (amounts, _holds_amounts), remainder=make_pipeline(_AsText(), one_hot)
+        (amounts, holds_amounts), remainder=make_pipeline(AsText(), one_hot)
     )
     return make_pipeline(FunctionTransformer(_as_frame), columns, model)
 
 
-def _holds_amounts(X: pd.DataFrame) -> list[bool]:
-    """For each column, whether it is to be standardised and not one-hot encoded."""
-    kinds = {"integer", "floating", "mixed-integer-float", "decimal"}
-    kinds |= {"date", "datetime", "datetime64", "timedelta", "timedelta64"}
-    # An empty column has a numeric type, though it may later turn out to hold text.
-    return [
-        pd.api.types.infer_dtype(column) in kinds and bool(column.notna().any())
-        for _, column in X.items()
-    ]
-
-
-class _AsNumbers(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Numbers, dates and durations as floats, whatever type they later come in."""
-
-    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        validate_data(self, X, skip_check_array=True)
-        self.scales_ = [commonest_scale(_distinct(column)) for _, column in X.items()]
-        return self
-
-    def transform(self, X: pd.DataFrame) -> Floats:
-        columns = []
-        for (name, column), scale in zip(X.items(), self.scales_, strict=True):
-            places, _ = pd.factorize(column)
-            distinct = _distinct(column)
-            floats = as_floats(distinct, scale, read_text=True)
-            unread = set(distinct[np.isnan(floats)].tolist()) - MISSING_AS_TEXT
-            if unread:
-                raise ValueError(
-                    f"Column {name!r} held a {scale} in each training row, but now "
-                    f"holds {unread.pop()!r}. If that means missing, make it NaN."
-                )
-            columns.append(np.append(floats, np.nan)[places])
-        return np.column_stack(columns)
-
-
-class _AsText(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Every value as text, spelt as it was in training: 2.0 is "2" if that was."""
-
-    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        validate_data(self, X, skip_check_array=True)
-        self.values_ = [column.drop_duplicates() for _, column in X.items()]
-        return self
-
-    def transform(self, X: pd.DataFrame) -> NDArray[np.str_]:
-        columns = [
-            in_types_of(known, column)
-            for known, (_, column) in zip(self.values_, X.items(), strict=True)
-        ]
-        return _as_text(pd.concat(columns, axis=1))
-
-
-def _distinct(column: pd.Series) -> Array:
-    _, distinct = pd.factorize(column)
-    return np.asarray(distinct, None if distinct.dtype.kind in "iuf" else object)
-
-
-# Saved pipelines name the two functions below.
-
-
 def _as_frame(X: Any) -> pd.DataFrame:
     return pd.DataFrame(as_pandas(X)).infer_objects()
-
-
-def _as_text(X: pd.DataFrame) -> NDArray[np.str_]:
-    return np.asarray(X.to_numpy(dtype=object, na_value=""), dtype=str)

@@ -222,6 +222,14 @@ def test_a_column_of_unseen_values_is_named_once(change, message):
         assert [warning.filename for warning in caught] == [__file__]
 
 
+def test_a_baseline_names_such_a_column_too():
+    tree = experiments.baselines()["decision tree"].fit(CARS, RATING)
+    with pytest.warns(UserWarning, match="Column 'safety' has 'LOW' where"):
+        tree.predict(CARS.assign(safety=CARS["safety"].str.upper()))
+    with pytest.warns(UserWarning, match="Column 'safety' has 247 of 247"):
+        tree.predict(CARS.assign(safety="?"))
+
+
 def test_expected_unseen_values_raise_no_alarm():
     X = VOTES.assign(id=[f"member {number}" for number in range(len(VOTES))])
     model = RCCNRSClassifier().fit(X[:200], PARTY[:200])
@@ -261,16 +269,17 @@ def test_erc3_stacks_rows_of_text_under_numbers_as_numbers():
 @pytest.mark.parametrize("strategy", [ERC2Classifier, ERC3Classifier])
 def test_rows_that_a_pipeline_did_not_transform_are_noticed(strategy):
     def fit(step, base, X, y):
-        extra = {"last__X_unlabeled": X}
         if strategy is ERC2Classifier:
-            extra = {"last__X_val": X, "last__y_val": y}
-        Pipeline([("first", step), ("last", strategy(base))]).fit(X, y, **extra)
+            strategy(base).fit(step.fit_transform(X), y, X_val=X, y_val=y)
+        else:
+            pipeline = Pipeline([("first", step), ("last", strategy(base))])
+            pipeline.fit(X, y, last__X_unlabeled=X)
 
-    with pytest.warns(UserWarning, match="Pipeline does not transform.*inside"):
+    with pytest.warns(UserWarning, match="Pipeline may not have transformed.*inside"):
         fit(OrdinalEncoder(), None, CARS, RATING)
-    with pytest.warns(UserWarning, match="Pipeline does not transform"):
+    with pytest.warns(UserWarning, match="Pipeline may not have transformed"):
         fit(StandardScaler(), LogisticRegression(), LOANS[["age"]], RISK)
-    with pytest.raises(ValueError, match="Pipeline does not transform"):
+    with pytest.raises(ValueError, match="Pipeline may not have transformed"):
         fit(OneHotEncoder(sparse_output=False), None, CARS, RATING)
 
 

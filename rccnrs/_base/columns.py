@@ -118,6 +118,17 @@ def as_scored_rows(y_true: Any, **scores: Any) -> tuple[Array, list[Array]]:
     return truth, list(map(as_scores, scores, columns, orders))
 
 
+def as_probabilities(name: str, values: Array) -> Floats:
+    """Numbers from 0 to 1, in their own precision if they are floats."""
+    numbers = as_numbers(name, values)
+    if numbers.min() < 0 or numbers.max() > 1:
+        raise ValueError(
+            f"{name} must be from 0 to 1, but runs from {numbers.min():.4g} to "
+            f"{numbers.max():.4g}. Use predict_proba, or divide percentages by 100."
+        )
+    return numbers if numbers.dtype.kind == "f" else numbers.astype(float)
+
+
 def scores_by_model(y_true: Any, scores: Any) -> tuple[Array, dict[Any, Array]]:
     """The labels, and one model's or several models' scores for them, by name."""
     named = by_model(scores)

@@ -20,6 +20,15 @@ def is_blank(label: object) -> bool:
     return isinstance(label, str) and label.strip() in ("", "nan", "<NA>")
 
 
+def find_gaps(column: Array) -> Flags:
+    """Which values are missing, or are blank text."""
+    if column.dtype.kind not in "OU":
+        return np.asarray(pd.isna(column))
+    codes, distinct = pd.factorize(column)
+    # A missing value has the code -1, which picks the True at the end.
+    return np.asarray(np.array([*map(is_blank, distinct), True])[codes])
+
+
 def distinct_labels(listed: Collection[Any] = (), /, **columns: Array) -> list[Any]:
     """The sorted labels that occur in any of the columns, all of one kind.
 

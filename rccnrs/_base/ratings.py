@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import as_scores, declared_order
-from .labels import is_blank
+from .labels import find_gaps, is_blank
 from .rater_columns import (
     check_layout,
     columns_with_own_labels,
@@ -33,8 +33,8 @@ def as_ratings(ratings: Any) -> pd.DataFrame:
     return table
 
 
-def as_numeric_ratings(ratings: Any) -> pd.DataFrame:
-    """Ratings as finite floats, with none missing. Ordered grades become 0, 1, 2."""
+def as_numeric_ratings(ratings: Any, *, allow_gaps: bool = False) -> pd.DataFrame:
+    """Ratings as finite floats, or NaN for a gap. Ordered grades become 0, 1, 2."""
     table = _as_frame(ratings)
     columns = [table.iloc[:, place] for place in range(table.shape[1])]
     orders = [declared_order(column) for column in columns]
@@ -48,14 +48,31 @@ def as_numeric_ratings(ratings: Any) -> pd.DataFrame:
             "The columns of ratings list different grades. Give them all one ordered "
             "pandas.CategoricalDtype."
         )
-    numbers = [
-        as_scores(f"Column {column.name!r} of ratings", column.to_numpy(), order)
-        for column, order in zip(columns, orders, strict=True)
-    ]
-    floats = np.column_stack(numbers).astype(float)
+    floats = np.full(table.shape, np.nan)
+    for place, (column, order) in enumerate(zip(columns, orders, strict=True)):
+        name = f"Column {column.name!r} of ratings"
+        given = ~find_gaps(column.to_numpy())
+        if not (allow_gaps or given.all()):
+            raise ValueError(
+                f"{name} holds {np.sum(~given)} NaN or blanks among its {len(given)} "
+                "values. Drop those subjects, as drop_incomplete=True does, or use "
+                "krippendorff_alpha, which allows gaps."
+            )
+        floats[given, place] = as_scores(name, column.to_numpy()[given], order)
     if np.isinf(floats).any():
         raise ValueError("ratings must be finite.")
     return pd.DataFrame(floats, columns=table.columns)
+
+
+def complete_subjects(table: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """The subjects that every rater rated, and how many others there were."""
+    complete = table.dropna()
+    if len(complete) < 2:
+        raise ValueError(
+            f"Only {len(complete)} of the {len(table)} subjects have every rating, and "
+            "two are needed. krippendorff_alpha uses incomplete subjects too."
+        )
+    return complete, len(table) - len(complete)
 
 
 def _as_frame(ratings: Any) -> pd.DataFrame:

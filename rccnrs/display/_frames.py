@@ -64,7 +64,7 @@ class Frames:
                 figure = self.figure(index, layout="none")
                 for ax, place in zip(figure.axes, places, strict=True):
                     ax.set_position(place)
-                pictures.append(_as_svg(figure))
+                pictures.append(as_svg(figure))
         return pictures
 
     def figure(self, index: int, layout: Any = "constrained") -> Figure:
@@ -85,7 +85,7 @@ def _show_position(position: Any) -> str:
     return f"{position:.4g}" if isinstance(position, float) else str(position)
 
 
-def _as_svg(figure: Figure) -> str:
+def as_svg(figure: Figure) -> str:
     svg = io.StringIO()
     figure.savefig(svg, format="svg", metadata={"Date": None})
     one_line = re.sub(r"\s*\n\s*", " ", svg.getvalue())

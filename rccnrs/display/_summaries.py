@@ -153,18 +153,17 @@ def plot_trend(
 
 def plot_report(report: Report, *, figure: Figure | None = None) -> Figure:
     """A report's ROC and P-R curves, its recommended cut-off, and the matrix there."""
+    if not isinstance(report, Report):
+        raise ValueError(
+            "plot_report draws the result of evaluation.report. For many classes, use "
+            "save_report, or plot_confusion on one of the report's matrices."
+        )
     if figure is None:
         import matplotlib.pyplot as plt
 
         figure = plt.figure(figsize=(8.4, 7), layout="constrained")
     (roc, pr), (cutoffs, matrix) = figure.subplots(2, 2, height_ratios=[4, 3])
-    sweeps = report.sweeps
-    if len(sweeps) > MOST_LINES_NAMED:
-        # Only the first few are named, so those should be the best.
-        best_first = report.cutoffs["held_out"].sort_values(
-            ascending=not report.measure.greater_is_better, kind="stable"
-        )
-        sweeps = {model: sweeps[model] for model in best_first.index}
+    sweeps = {model: report.sweeps[model] for model in in_drawing_order(report)}
     plot_roc(sweeps, ax=roc)
     plot_pr(sweeps, ax=pr)
     chosen = report.sweeps[report.model]
@@ -174,6 +173,16 @@ def plot_report(report: Report, *, figure: Figure | None = None) -> Figure:
     plot_confusion(named_matrix(chosen, report.cutoff), ax=matrix)
     matrix.set_title(f"{name} at cut-off {show_cutoff(report.cutoff, chosen.cutoffs)}")
     return figure
+
+
+def in_drawing_order(report: Report) -> list[Any]:
+    """The models. If a legend cannot name them all, the best come first."""
+    if len(report.sweeps) <= MOST_LINES_NAMED:
+        return list(report.sweeps)
+    best_first = report.cutoffs["held_out"].sort_values(
+        ascending=not report.measure.greater_is_better, kind="stable"
+    )
+    return list(best_first.index)
 
 
 def named_matrix(swept: Sweep, cutoff: float) -> ConfusionMatrix:

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.utils import check_random_state
 
 from .._base.checks import check_count
-from .._base.columns import as_columns
-from .._base.rows import check_row_order
 from .._base.types import Positions
 from ._resampling import Resampler
+from ._units import as_groups
 
 
 @dataclass(frozen=True)
@@ -73,11 +71,4 @@ def _resampler_for(X: Any, groups: Any) -> Resampler:
             raise ValueError(f"The bootstrap needs at least two rows, not {n_rows}.")
         return Resampler.of_rows(n_rows)
 
-    check_row_order(X=X, groups=groups)
-    (column,) = as_columns(groups=groups)
-    if len(column) != n_rows or pd.isna(column).any():
-        raise ValueError(f"groups must name a group for each of the {n_rows} rows.")
-    resampler = Resampler.of_groups(column)
-    if resampler.n_units < 2:
-        raise ValueError("The bootstrap needs at least two groups, but there is one.")
-    return resampler
+    return Resampler.of_groups(as_groups(groups, n_rows, X=X))

@@ -1,7 +1,8 @@
 """Choosing the best of a sweep's cut-offs, within bounds on other measures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ class Bound:
     limit: float
     is_ceiling: bool
 
-    def allows(self, counts: Sequence[Any]) -> Flags:
+    def allows(self, counts: Iterable[Any]) -> Flags:
         excess = self.measure._quietly(*counts) - self.limit
         return (excess if self.is_ceiling else -excess) <= TOLERANCE
 
@@ -34,13 +35,21 @@ def as_bounds(
 ) -> list[Bound]:
     bounds = []
     for limits, is_ceiling in [(at_most, True), (at_least, False)]:
-        for measure, limit in (limits or {}).items():
+        pairs = {} if limits is None else limits
+        if not hasattr(pairs, "items") or not all(
+            isinstance(limit, Real) for _, limit in pairs.items()
+        ):
+            raise ValueError(
+                f"{'at_most' if is_ceiling else 'at_least'} must map measures to "
+                f"numbers, as {{'recall': 0.9}} does, and not be {limits!r}."
+            )
+        for measure, limit in pairs.items():
             bounds.append(Bound(as_measure(measure), limit, is_ceiling))
     return bounds
 
 
 def merit_of(
-    counts: Sequence[Any], measure: Measure, bounds: Sequence[Bound] = ()
+    counts: Iterable[Any], measure: Measure, bounds: Sequence[Bound] = ()
 ) -> Floats:
     """The measure, signed so that more is better, and -inf where it is ruled out."""
     values = measure._quietly(*counts)

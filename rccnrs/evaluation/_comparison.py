@@ -10,9 +10,10 @@ from scipy import stats
 from .._base.columns import as_columns, as_numbers, as_scored_rows
 from .._base.intervals import margin
 from .._base.labels import distinct_labels, find_positives
-from .._base.types import Array, Flags, Floats
 from .._base.warn import undefined, warn_caller
+from ._auc import Placements
 from ._results import Estimate, Result
+from ._units import as_units, warn_if_few
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,22 +49,28 @@ def auc_interval(
     scores: ArrayLike,
     pos_label: Any = None,
     *,
+    groups: ArrayLike | None = None,
     confidence: float = 0.95,
 ) -> Estimate:
     """The AUC, with the normal interval of DeLong, DeLong and Clarke-Pearson (1988).
 
-    It is too narrow when a class has few rows or the AUC is near 1.
+    That interval is too narrow when the rarer class's size times ``1 - AUC`` is below
+    5, and a warning then says so. :func:`report` has one that holds there too.
+
+    ``groups`` names the person, site or other cluster of each row. The variance is then
+    Obuchowski's (1997), which allows for the rows of one group being alike.
 
     Examples
     --------
-    >>> auc_interval([1, 1, 0, 1, 0, 0], [6, 5, 4, 3, 2, 1])
-    Estimate(value=0.8889, low=0.5809, high=1, standard_error=0.1571)
+    >>> auc_interval([1, 0] * 20, [6, 5, 4, 3, 1, 2, 7, 0] * 5)
+    Estimate(value=0.75, low=0.591, high=0.909, standard_error=0.08111)
     """
-    truth, (values,) = as_scored_rows(y_true, scores=scores)
-    positive, _ = find_positives(truth, pos_label)
-    value, error = _delong(*_placements(positive, values))
+    (placed,) = _placed(y_true, pos_label, groups, scores=scores)
+    value, error = _mean_and_error(placed)
     if error == 0:
         warn_caller("The AUC interval has no width: these rows show no spread.")
+    else:
+        _warn_unless_normal(placed)
     half_width = margin(error, confidence)
     low, high = np.clip([value - half_width, value + half_width], 0, 1).tolist()
     return Estimate(value, low, high, error)
@@ -75,24 +82,26 @@ def delong_test(
     b: ArrayLike,
     pos_label: Any = None,
     *,
+    groups: ArrayLike | None = None,
     confidence: float = 0.95,
 ) -> Difference:
     """Compare the AUCs of two models' scores on the same rows, in O(n log n).
 
-    The statistic is a z-score.
+    The statistic is a z-score. ``groups`` and the warning of an AUC near 1 are as in
+    :func:`auc_interval`.
 
     Examples
     --------
-    >>> y = [1, 1, 1, 0, 0, 0]
-    >>> round(delong_test(y, [6, 5, 3, 4, 2, 1], [6, 2, 1, 5, 4, 3]).difference, 3)
-    0.556
+    >>> y = [1, 0] * 30
+    >>> a, b = [6, 5, 4, 3, 1, 2] * 10, [3, 1, 2, 5, 4, 6] * 10
+    >>> round(delong_test(y, a, b).difference, 3)
+    0.222
     """
-    truth, (first, second) = as_scored_rows(y_true, a=a, b=b)
-    positive, _ = find_positives(truth, pos_label)
-    a_positives, a_negatives = _placements(positive, first)
-    b_positives, b_negatives = _placements(positive, second)
-    gap, error = _delong(a_positives - b_positives, a_negatives - b_negatives)
-    return _test(gap, error, confidence)
+    first, second = _placed(y_true, pos_label, groups, a=a, b=b)
+    gap, error = _mean_and_error(first - second)
+    if error > 0:
+        _warn_unless_normal(first, second)
+    return t_test(gap, error, confidence)
 
 
 def mcnemar_test(
@@ -165,34 +174,37 @@ def corrected_t_test(
     if not (n_train > 0 and n_test > 0):
         raise ValueError(f"n_train and n_test must be positive: {n_train}, {n_test}.")
     error = np.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + n_test / n_train))
-    return _test(float(gaps.mean()), float(error), confidence, len(gaps) - 1)
+    return t_test(float(gaps.mean()), float(error), confidence, len(gaps) - 1)
 
 
-def _placements(positive: Flags, scores: Array) -> tuple[Floats, Floats]:
-    """For each positive, then each negative: the share of its pairs ranked right."""
-    distinct, places = np.unique(scores, return_inverse=True)
-
-    def share_below(of: Flags) -> Floats:
-        counts = np.bincount(places[of], minlength=len(distinct))
-        below = (counts.cumsum() - counts / 2) / max(counts.sum(), 1)
-        return np.asarray(below[places[~of]])
-
-    return share_below(~positive), 1 - share_below(positive)
+def _placed(
+    y_true: ArrayLike, pos_label: Any, groups: Any, **scores: Any
+) -> list[Placements]:
+    truth, columns = as_scored_rows(y_true, **scores)
+    positive, _ = find_positives(truth, pos_label)
+    units = as_units(groups, y_true=y_true, **scores)
+    warn_if_few(units, positive)
+    return [Placements.of(positive, column, units) for column in columns]
 
 
-def _delong(positives: Floats, negatives: Floats) -> tuple[float, float]:
-    """The mean placement and its standard error."""
-    fewest = min(len(positives), len(negatives))
-    if fewest == 0:
+def _mean_and_error(placed: Placements) -> tuple[float, float]:
+    if placed.fewest_units == 0:
         return undefined("AUC", "y_true has only one class"), np.nan
-    if fewest == 1:
-        why = "one class has a single row"
-        return float(positives.mean()), undefined("The standard error of AUC", why)
-    variance = sum(part.var(ddof=1) / len(part) for part in (positives, negatives))
-    return float(positives.mean()), float(np.sqrt(variance))
+    if placed.fewest_units == 1:
+        why = f"one class has a single {placed.units.noun}"
+        return placed.mean, undefined("The standard error of AUC", why)
+    return placed.mean, placed.spread.error
 
 
-def _test(
+def _warn_unless_normal(*placed: Placements) -> None:
+    if placed[0].fewest_units > 1 and not all(each.is_normal for each in placed):
+        warn_caller(
+            "DeLong's interval may be too narrow: the rarer class has too few rows for "
+            "an AUC like this. report gives intervals that allow for that."
+        )
+
+
+def t_test(
     gap: float, error: float, confidence: float, df: float = np.inf
 ) -> Difference:
     half_width = margin(error, confidence, df)

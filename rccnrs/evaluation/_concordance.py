@@ -1,6 +1,6 @@
 """Agreement among raters who give numbers: the six ICCs, and Kendall's W."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from .._base.intervals import upper_tail
-from .._base.ratings import as_numeric_ratings
+from .._base.ratings import as_numeric_ratings, complete_subjects
 from .._base.types import Floats
 from .._base.warn import undefined, warn_caller
 from ._results import Result
@@ -29,14 +29,17 @@ class Concordance(Result):
         Friedman's chi-squared, on one degree of freedom fewer than the subjects.
     pvalue : float
         Its tail probability, which is rough below about seven subjects.
+    n_dropped : int
+        How many subjects ``drop_incomplete`` left out.
     """
 
     value: float
     statistic: float
     pvalue: float
+    n_dropped: int = 0
 
 
-def kendall_w(ratings: ArrayLike) -> Concordance:
+def kendall_w(ratings: ArrayLike, *, drop_incomplete: bool = False) -> Concordance:
     """How alike several raters rank the same subjects, corrected for ties.
 
     Parameters
@@ -44,26 +47,42 @@ def kendall_w(ratings: ArrayLike) -> Concordance:
     ratings : array-like
         Scores, ranks or ordered grades, a row for each subject and a column for each
         rater.
+    drop_incomplete : bool
+        Leave out the subjects that lack a rating, and count them in ``n_dropped``.
 
     Examples
     --------
     >>> kendall_w([[1, 10], [2, 30], [3, 70]]).value
     1.0
     """
-    table = as_numeric_ratings(ratings).to_numpy()
+    table, n_dropped = _full_table(ratings, drop_incomplete)
     if min(table.shape) >= 3 and _are_rankings(table) and not _are_rankings(table.T):
         warn_caller(
             "Each row of ratings is a ranking, as if the rows were the raters. If they "
             "are, transpose it: a row must be a subject."
         )
+    found = concordance_of(table)
+    if found is None:
+        nan = undefined("Kendall's W", "every rater ties all the subjects")
+        found = Concordance(nan, nan, nan)
+    return replace(found, n_dropped=n_dropped)
+
+
+def _full_table(ratings: ArrayLike, drop_incomplete: bool) -> tuple[Floats, int]:
+    table = as_numeric_ratings(ratings, allow_gaps=drop_incomplete)
+    complete, n_dropped = complete_subjects(table)
+    return complete.to_numpy(), n_dropped
+
+
+def concordance_of(table: Floats) -> Concordance | None:
+    """W and Friedman's test of the columns' rankings, or None if all are ties."""
     ranks = stats.rankdata(table, axis=0)
     n_subjects, n_raters = ranks.shape
     ranks -= (n_subjects + 1) / 2
     # Dividing by the spread that the ranks really have is the correction for ties.
     most = n_raters * (ranks**2).sum()
     if most == 0:
-        nan = undefined("Kendall's W", "every rater ties all the subjects")
-        return Concordance(nan, nan, nan)
+        return None
     value = float((ranks.sum(axis=1) ** 2).sum() / most)
     statistic = n_raters * (n_subjects - 1) * value
     return Concordance(
@@ -75,7 +94,9 @@ def _are_rankings(rows: Floats) -> bool:
     return bool((np.sort(rows) == np.arange(1, rows.shape[1] + 1)).all())
 
 
-def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
+def icc(
+    ratings: ArrayLike, *, confidence: float = 0.95, drop_incomplete: bool = False
+) -> pd.DataFrame:
     """The six intraclass correlations of Shrout and Fleiss (1979).
 
     Model 1 has different raters for each subject. Model 2 has the same raters and
@@ -86,10 +107,12 @@ def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
     Parameters
     ----------
     ratings : array-like
-        Numbers, a row for each subject and a column for each rater, none missing.
+        Numbers, a row for each subject and a column for each rater.
         Ordered grades count as 0, 1, 2 and so on.
     confidence : float
         The level of the intervals.
+    drop_incomplete : bool
+        Leave out the subjects that lack a rating, and add a column ``n_dropped``.
 
     Returns
     -------
@@ -104,8 +127,9 @@ def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
     [0.5556, 1.0]
     """
     tail = upper_tail(confidence)
+    table, n_dropped = _full_table(ratings, drop_incomplete)
     with np.errstate(divide="ignore", invalid="ignore"):
-        squares = _MeanSquares.of(as_numeric_ratings(ratings).to_numpy())
+        squares = _MeanSquares.of(table)
         lines = {
             f"ICC({model},{unit})": _one_icc(squares, model, n_averaged, tail)
             for unit, n_averaged in [("1", 1), ("k", squares.n_raters)]
@@ -117,7 +141,7 @@ def icc(ratings: ArrayLike, *, confidence: float = 0.95) -> pd.DataFrame:
         result.loc[gaps, ["value", "low", "high"]] = undefined(
             ", ".join(result.index[gaps]), "the subjects' mean ratings barely differ"
         )
-    return result
+    return result.assign(n_dropped=n_dropped) if drop_incomplete else result
 
 
 @dataclass(frozen=True)

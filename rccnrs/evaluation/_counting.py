@@ -1,15 +1,17 @@
 """From two columns of labels to their confusion matrix, and to Cohen's kappa."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._base.columns import as_weighted_columns, declared_order
-from .._base.labels import distinct_labels, plain
+from .._base.columns import as_columns, as_weighted_columns, declared_order
+from .._base.labels import distinct_labels, find_gaps, plain
 from .._base.limits import check_class_limit
+from .._base.ratings import complete_subjects
 from .._base.types import Array
 from ._confusion import ConfusionMatrix
 from ._kappa import Kappa
@@ -50,6 +52,7 @@ def cohen_kappa(
     labels: Sequence[Any] | None = None,
     *,
     confidence: float = 0.95,
+    drop_incomplete: bool = False,
 ) -> Kappa:
     """Agreement between two raters beyond what chance would give, from -1 to 1.
 
@@ -68,13 +71,31 @@ def cohen_kappa(
         Every class, in order. Weights on text need this or an ordered categorical.
     confidence : float
         The level of the interval.
+    drop_incomplete : bool
+        Leave out the subjects that lack a rating, and count them in ``n_dropped``.
 
     Examples
     --------
     >>> round(cohen_kappa([1, 2, 5, 5, 1, 2], [2, 1, 5, 2, 1, 5], "quadratic").value, 4)
     0.4231
     """
-    return _count({"a": a, "b": b}, labels, None).kappa(weights, confidence)
+    pair = {"a": a, "b": b}
+    n_dropped = 0
+    if drop_incomplete:
+        # The columns are about to become arrays, which forget their order.
+        labels = _declared_order(pair) if labels is None else labels
+        pair, n_dropped = _without_gaps(pair)
+    kappa = _count(pair, labels, None).kappa(weights, confidence)
+    return replace(kappa, n_dropped=n_dropped)
+
+
+def _without_gaps(pair: dict[str, Any]) -> tuple[dict[str, Any], int]:
+    columns = dict(zip(pair, as_columns(**pair), strict=True))
+    table = pd.DataFrame(columns).mask(
+        np.transpose([*map(find_gaps, columns.values())])
+    )
+    complete, n_dropped = complete_subjects(table)
+    return dict(complete.infer_objects().items()), n_dropped
 
 
 def _count(

@@ -1,5 +1,6 @@
 """Fleiss' kappa, for any number of raters and missing ratings."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,16 @@ from .._base.columns import as_amounts, as_numbers
 from .._base.frames import as_pandas
 from .._base.labels import distinct_labels, refuse_scores_as_labels
 from .._base.rater_columns import names_no_rater
-from .._base.ratings import as_ratings
+from .._base.ratings import as_ratings, complete_subjects
 from .._base.types import Array
 from .._base.warn import warn_caller
 from ._crosstabs import without_totals
 from ._kappa import Kappa, kappa_estimate, undefined_kappa
 
 
-def fleiss_kappa(ratings: ArrayLike, *, confidence: float = 0.95) -> Kappa:
+def fleiss_kappa(
+    ratings: ArrayLike, *, confidence: float = 0.95, drop_incomplete: bool = False
+) -> Kappa:
     """Agreement among several raters beyond what chance would give.
 
     The handling of missing ratings and the standard error follow Gwet (2008):
@@ -32,13 +35,18 @@ def fleiss_kappa(ratings: ArrayLike, *, confidence: float = 0.95) -> Kappa:
         or with a column of IDs, is refused or warned of.
     confidence : float
         The level of the interval.
+    drop_incomplete : bool
+        Leave out the subjects that lack a rating, and count them in ``n_dropped``.
 
     Examples
     --------
     >>> fleiss_kappa([[0, 0, None], [1, 1, None], [0, 0, 0]]).value
     1.0
     """
-    table = as_ratings(ratings).to_numpy()
+    frame, n_dropped = as_ratings(ratings), 0
+    if drop_incomplete:
+        frame, n_dropped = complete_subjects(frame)
+    table = frame.to_numpy()
     _warn_if_counts(table)
     subjects, raters = np.nonzero(pd.notna(table))
     given = table[subjects, raters]
@@ -48,7 +56,7 @@ def fleiss_kappa(ratings: ArrayLike, *, confidence: float = 0.95) -> Kappa:
     counts = sparse.csr_array(
         (np.ones(len(given)), (subjects, places)), (len(table), max(1, len(labels)))
     )
-    return _fleiss(counts, confidence)
+    return replace(_fleiss(counts, confidence), n_dropped=n_dropped)
 
 
 def fleiss_kappa_from_counts(counts: ArrayLike, *, confidence: float = 0.95) -> Kappa:

@@ -31,11 +31,14 @@ class Kappa(Estimate):
         The same share for raters who ignore the rows.
     band : str
         Landis and Koch's (1977) word for the value, which is a convention only.
+    n_dropped : int
+        How many subjects ``drop_incomplete`` left out.
     """
 
     observed: float
     chance: float
     band: str
+    n_dropped: int = 0
 
 
 def kappa_estimate(

@@ -1,8 +1,9 @@
 """Measures that are functions of the four counts of a two-class matrix."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -13,15 +14,27 @@ from . import _formulas as formulas
 Formula = Callable[[Floats, Floats, Floats, Floats], Any]
 
 
+class NotAScorerError(ValueError, AttributeError):
+    """A measure was passed where scikit-learn wants a scorer."""
+
+    def __str__(self) -> str:
+        return (
+            "a Measure is not a scikit-learn scorer. Wrap it: "
+            "scoring=rccnrs.evaluation.scorer(measure)"
+        )
+
+
 @dataclass(frozen=True)
 class Measure:
     """A named function of the four counts.
 
     Anywhere a measure is asked for you may pass a name, a ``Measure``, or a bare
     function, which is taken to be better when greater. The names are ``accuracy``,
-    ``balanced_accuracy``, ``precision``, ``recall`` (or ``tpr``), ``specificity``,
-    ``fpr``, ``f1``, ``kappa``, ``youden``, ``flagged`` (the share of rows called
-    positive), and the counts ``tp``, ``fp``, ``fn`` and ``tn``.
+    ``balanced_accuracy``, ``precision`` (or ``ppv``), ``npv``, ``recall`` (or ``tpr``
+    or ``sensitivity``), ``specificity``, ``fpr``, ``f1``, ``kappa``, ``mcc``,
+    ``youden``, ``positive_likelihood_ratio``, ``negative_likelihood_ratio``,
+    ``flagged`` (the share of rows called positive), and the counts ``tp``, ``fp``,
+    ``fn`` and ``tn``. To use one in scikit-learn, wrap it in :func:`scorer`.
 
     Attributes
     ----------
@@ -47,11 +60,24 @@ class Measure:
     greater_is_better: bool = True
     undefined_when: str = field(default="its formula gives NaN", repr=False)
 
-    def __call__(self, tp: Any, fp: Any, fn: Any, tn: Any) -> Floats:
+    def __call__(self, tp: Any, fp: Any, fn: Any = None, tn: Any = None) -> Any:
+        if hasattr(tp, "fit"):
+            # scikit-learn turns what a scorer raises into a score of NaN and goes on.
+            # It does stop at a score that is no number, and prints it.
+            if sys._getframe(1).f_globals["__name__"].startswith("sklearn."):
+                return NotAScorerError()
+            raise NotAScorerError
+        if fn is None or tn is None:
+            raise TypeError(f"{self.name} takes the four counts tp, fp, fn and tn.")
         values = self._quietly(tp, fp, fn, tn)
         if np.isnan(values).any():
             undefined(self.name, self.undefined_when)
         return values
+
+    @property
+    def _score_func(self) -> NoReturn:
+        """What ``TunedThresholdClassifierCV`` first asks of its ``scoring``."""
+        raise NotAScorerError
 
     @property
     def _sign(self) -> int:
@@ -104,6 +130,7 @@ _NO_POSITIVE = "no row truly has the class"
 _NO_NEGATIVE = "every row truly has the class"
 _ONE_CLASS = "the true labels are all of one class"
 _NONE_FLAGGED = "no row is predicted to have the class"
+_ALL_FLAGGED = "every row is predicted to have the class"
 _NAMED = [
     Measure("tp", formulas.true_positives),
     Measure("fp", formulas.false_positives, greater_is_better=False),
@@ -112,14 +139,31 @@ _NAMED = [
     Measure("accuracy", formulas.accuracy),
     Measure("flagged", formulas.flagged),
     Measure("precision", formulas.precision, undefined_when=_NONE_FLAGGED),
+    Measure("ppv", formulas.precision, undefined_when=_NONE_FLAGGED),
+    Measure("npv", formulas.npv, undefined_when=_ALL_FLAGGED),
     Measure("recall", formulas.recall, undefined_when=_NO_POSITIVE),
     Measure("tpr", formulas.recall, undefined_when=_NO_POSITIVE),
+    Measure("sensitivity", formulas.recall, undefined_when=_NO_POSITIVE),
     Measure("specificity", formulas.specificity, undefined_when=_NO_NEGATIVE),
     Measure("fpr", formulas.fpr, greater_is_better=False, undefined_when=_NO_NEGATIVE),
     f_beta(1),
     Measure("kappa", formulas.kappa, undefined_when="chance agreement is 1"),
     Measure("youden", formulas.youden, undefined_when=_ONE_CLASS),
     Measure("balanced_accuracy", formulas.balanced_accuracy, undefined_when=_ONE_CLASS),
+    Measure(
+        "mcc", formulas.mcc, undefined_when=f"{_ONE_CLASS}, or the predictions are"
+    ),
+    Measure(
+        "positive_likelihood_ratio",
+        formulas.positive_likelihood_ratio,
+        undefined_when=f"{_ONE_CLASS}, or {_NONE_FLAGGED}",
+    ),
+    Measure(
+        "negative_likelihood_ratio",
+        formulas.negative_likelihood_ratio,
+        greater_is_better=False,
+        undefined_when=f"{_ONE_CLASS}, or {_ALL_FLAGGED}",
+    ),
 ]
 _BY_NAME = {measure.name: measure for measure in _NAMED}
 _OF_WHOLE_CURVE = {"auc", "roc_auc", "ap", "average_precision", "bep", "break_even"}

@@ -1,13 +1,17 @@
-"""The one bootstrap resampler. It says how often each row is drawn."""
+"""The one bootstrap resampler. It says how often each row, or kind of row, is drawn."""
 
 from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils import check_random_state
 
-from .._base.types import Array, Flags, Positions
+from .._base.types import Array, Flags, Floats, Positions
+
+_MOST_UNITS = 2_000
+_BATCH = 50
 
 
 class Resampler:
@@ -40,6 +44,23 @@ class Resampler:
         group_of_row, distinct = pd.factorize(groups)
         return cls(group_of_row, [np.arange(len(distinct))])
 
+    def in_bundles(self, most: int, random: np.random.RandomState) -> Self:
+        """Deal each stratum's units at random into at most ``most`` equal bundles.
+
+        Random bundles are independent as their units are, so a measure varies as much
+        from sample to sample, while each sample is far quicker to draw.
+        """
+        bundle_of_unit = np.empty(self.n_units, dtype=np.intp)
+        strata: list[Positions] = []
+        for stratum in self._strata:
+            dealt = np.arange(len(stratum))
+            if len(stratum) > most:
+                dealt = random.permutation(dealt % most)
+            first = sum(map(len, strata))
+            bundle_of_unit[stratum] = first + dealt
+            strata.append(first + np.arange(min(len(stratum), most)))
+        return type(self)(bundle_of_unit[self._unit_of_row], strata)
+
     def draw(self, random: np.random.RandomState) -> Positions:
         """The units of one sample, in the order in which they were drawn."""
         drawn = [
@@ -52,8 +73,22 @@ class Resampler:
         """How often each row is in the sample of these units."""
         return np.bincount(drawn, minlength=self.n_units)[self._unit_of_row]
 
-    def weights(self, n_samples: int, random_state: Any) -> Iterator[Positions]:
-        """The row weights of each of ``n_samples`` samples."""
+    def counts(
+        self, cell_of_row: Positions, n_cells: int, n_samples: int, random_state: Any
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """For each sample, how many rows of each cell it draws and leaves out."""
         random = check_random_state(random_state)
-        for _ in range(n_samples):
-            yield self.row_weights(self.draw(random))
+        bundled = self.in_bundles(_MOST_UNITS, random)
+        rows_in = sparse.csr_array(
+            (np.ones(len(cell_of_row)), (cell_of_row, bundled._unit_of_row)),
+            shape=(n_cells, bundled.n_units),
+        )
+        for start in range(0, n_samples, _BATCH):
+            times_drawn = np.column_stack(
+                [
+                    np.bincount(bundled.draw(random), minlength=bundled.n_units)
+                    for _ in range(min(_BATCH, n_samples - start))
+                ]
+            )
+            drawn, left_out = rows_in @ times_drawn, rows_in @ (times_drawn == 0)
+            yield from zip(drawn.T, left_out.T, strict=True)

@@ -11,14 +11,19 @@ from .._base.types import Array
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """Shows its fields to four significant figures."""
+    """Shows its fields to four significant figures, except those at their default."""
 
     # A rounded cut-off could flag other rows, so subclasses list theirs here. They are
     # shown in full, unless the scores that they were chosen from allow a shorter form.
     _cutoff_fields: ClassVar[tuple[str, ...]] = ()
 
     def __repr__(self) -> str:
-        shown = ", ".join(self._show(field.name) for field in fields(self))
+        names = [
+            field.name
+            for field in fields(self)
+            if field.repr and getattr(self, field.name) != field.default
+        ]
+        shown = ", ".join(map(self._show, names))
         return fill(
             f"{type(self).__name__}({shown})",
             width=80,

@@ -14,9 +14,9 @@ from .._base.columns import as_scores, as_weighted_columns, declared_order, has_
 from .._base.labels import find_positives
 from .._base.types import Array, Flags, Floats
 from .._base.warn import undefined, warn_caller
-from ._choosing import TOLERANCE, as_bounds, best_position, merit_of
+from ._choosing import TOLERANCE, Bound, as_bounds, best_position, merit_of
 from ._confusion import ConfusionMatrix
-from ._measures import MeasureLike, as_measure, tabulate
+from ._measures import Measure, MeasureLike, as_measure, tabulate
 from ._results import Result
 
 
@@ -147,11 +147,7 @@ class Sweep:
         The positive class comes first here, but last in :func:`confusion_matrix` of
         0s and 1s. So read the matrix's ``tp``, ``fp``, ``fn`` and ``tn`` by name.
         """
-        if self.grades and not isinstance(cutoff, Real) and cutoff in self.grades:
-            cutoff = self.grades.index(cutoff)
-        if isinstance(cutoff, str) or pd.isna(cutoff):
-            raise ValueError(f"cutoff must be a number or a grade, not {cutoff!r}.")
-        last = np.count_nonzero(self.cutoffs >= cutoff) - 1
+        last = np.count_nonzero(self.cutoffs >= self._as_score(cutoff)) - 1
         tp, fp = (self.tp[last], self.fp[last]) if last >= 0 else (0, 0)
         counts = np.array([[tp, self.positives - tp], [fp, self.negatives - fp]])
         whole = not (counts % 1).any()
@@ -175,7 +171,16 @@ class Sweep:
         measure = as_measure(measure)
         if not self._has_both_classes("The best cut-off"):
             return Cutoff(np.nan, np.nan, measure.name)
-        bounds = as_bounds(at_most, at_least)
+        return self._best_within(measure, as_bounds(at_most, at_least))
+
+    def _as_score(self, cutoff: Any) -> Any:
+        if self.grades and not isinstance(cutoff, Real) and cutoff in self.grades:
+            return self.grades.index(cutoff)
+        if isinstance(cutoff, str) or np.ndim(cutoff) or pd.isna(cutoff):
+            raise ValueError(f"cutoff must be a number or a grade, not {cutoff!r}.")
+        return cutoff
+
+    def _best_within(self, measure: Measure, bounds: list[Bound]) -> Cutoff:
         counts = self._counts
         best = best_position(counts, measure, bounds)
         value = float(measure._quietly(*counts)[best])
@@ -259,7 +264,8 @@ def sweep(
         swept = Sweep(*_count(positive, values), pos_label)
     else:
         cutoffs, places = np.unique(values, return_inverse=True)
-        swept = sweep_of_places(cutoffs, places, positive, weights, pos_label)
+        totals = np.bincount(2 * places + positive, weights, 2 * len(cutoffs))
+        swept = sweep_of_totals(cutoffs, totals[::2], totals[1::2], pos_label)
     return replace(swept, grades=order) if has_grades(order) else swept
 
 
@@ -275,13 +281,10 @@ def _count(positive: Flags, scores: Array) -> tuple[Array, Floats, Floats]:
     return cutoffs[::-1], tp, fp
 
 
-def sweep_of_places(
-    cutoffs: Array, places: Array, positive: Flags, weights: Array, pos_label: Any
+def sweep_of_totals(
+    cutoffs: Array, negatives: Array, positives: Array, pos_label: Any
 ) -> Sweep:
-    """From rising ``cutoffs``, and each row's place among them."""
-    cell_of_row = 2 * places + positive
-    totals = np.bincount(cell_of_row, weights, minlength=2 * len(cutoffs))
-    negatives, positives = totals.reshape(-1, 2).T
+    """From rising ``cutoffs``, and how much of each class has each as its score."""
     used = np.flatnonzero(negatives + positives)[::-1]
     tp, fp = positives[used].cumsum(), negatives[used].cumsum()
     return Sweep(cutoffs[used], tp, fp, pos_label)

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import special
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -99,8 +100,37 @@ def fit_and_predict(model, shape):
     X, y = table(**shape)
     model.fit(X[:200], y[:200] % 2).predict(X[:9])
     times = seconds(lambda: model.fit(X, y), 1), seconds(lambda: model.predict(X), 1)
+    return *times, peak_megabytes()
+
+
+def peak_megabytes():
     peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return *times, int(peak[1]) * 1024 / 1e6
+    return int(peak[1]) * 1024 / 1e6
+
+
+def time_report(n_rows, n_groups):
+    """In a process of its own: seconds for a report and an AUC, and peak megabytes."""
+    y, scores = scored_rows(n_rows)
+    risk = special.expit(scores - 1.35)
+    groups = None if n_groups is None else np.arange(n_rows) % n_groups
+    ours = seconds(lambda: rccnrs.evaluation.report(y, risk, groups=groups))
+    return ours, seconds(lambda: metrics.roc_auc_score(y, risk)), peak_megabytes()
+
+
+def reports():
+    print(
+        "\n| Rows | Report, s | In calls of `roc_auc_score` | Peak MB "
+        "|\n|---|---|---|---|"
+    )
+    for name, case in {
+        "100,000": (100_000, None),
+        "100,000 in 10,000 groups": (100_000, 10_000),
+        "300,000": (300_000, None),
+        "3 million": (3_000_000, None),
+    }.items():
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            ours, auc, peak = process.submit(time_report, *case).result()
+        print(f"| {name} | {ours:.2g} | {ours / auc:.0f} | {peak:.0f} |")
 
 
 def scaling():
@@ -136,6 +166,7 @@ def other_jobs(with_paper):
     y, scores = scored_rows(10**7)
     swept, part = evaluation.sweep(y, scores), slice(10**6)
     classes = np.random.RandomState(0).randint(10_000, size=(2, 10**6))
+    chances = np.random.RandomState(0).dirichlet(np.ones(10), 10**5)
     X, labels = table(100_000)
     codes = np.int32(X.T.copy()), np.int32(labels)
     jobs = {
@@ -151,8 +182,8 @@ def other_jobs(with_paper):
         "Kappa, 1 million rows in 10,000 classes": lambda: evaluation.cohen_kappa(
             *classes
         ),
-        "A report on one model, 100,000 rows": lambda: evaluation.report(
-            y[: 10**5], scores[: 10**5]
+        "A report on ten classes' probabilities, 100,000 rows": lambda: (
+            evaluation.multiclass_report(classes[0, : 10**5] % 10, chances)
         ),
         "Learning the weights alone, 100,000 × 24": lambda: (
             rccnrs.classifiers._learning.learn_weights(*codes)
@@ -178,5 +209,6 @@ def time_paper(folds):
 
 if __name__ == "__main__":
     beside_peers()
+    reports()
     scaling()
     other_jobs("--paper" in sys.argv)

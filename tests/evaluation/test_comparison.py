@@ -16,6 +16,7 @@ seeds = pytest.mark.parametrize("seed", range(10))
 
 
 @seeds
+@pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
 def test_delong_against_every_pair(seed):
     y, *models = two_models(seed)
     wins = np.array([(np.sign(s[y, None] - s[~y]) + 1) / 2 for s in models])
@@ -114,6 +115,7 @@ def test_mcnemars_interval_by_hand():
     assert ev.mcnemar_test([1, 1], [1, 0], [0, 0]).statistic == 1
 
 
+@pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
 def test_intervals_stay_within_the_range_of_their_measure():
     assert ev.mcnemar_test([1] * 3, [1] * 3, [0] * 3).high == 1
     assert ev.mcnemar_test([1] * 3, [0] * 3, [1] * 3).low == -1
@@ -142,6 +144,7 @@ def test_the_corrected_test_needs_both_sizes(sizes):
         ev.corrected_t_test([1, 2], [2, 4], *sizes)
 
 
+@pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
 def test_delongs_interval_is_normal_and_heeds_pos_label():
     y, a, b = two_models(0)
     found = ev.delong_test(np.where(y, "ill", "well"), a, b, "ill", confidence=0.9)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import simulations
 from scipy import stats
 
 from rccnrs import evaluation as ev
@@ -76,3 +77,27 @@ def test_coverage(simulate):
     trials = (simulate(random) for _ in range(800))
     covered = np.mean([found.low <= truth <= found.high for found, truth in trials])
     assert 0.925 <= covered <= 0.975
+
+
+QUICK_STUDIES = {
+    name: study
+    for studies, names in [
+        (simulations.RANKING_STUDIES, ["20 + 20, 0.98", "10 + 200, 0.60"]),
+        (simulations.RANKING_STUDIES, ["About 40 + 110 in 30 groups, 0.85"]),
+        (simulations.RISK_STUDIES, ["150 rows in about 30 groups"]),
+        (simulations.CLASS_STUDIES, ["30 rows, 3 classes"]),
+        (simulations.RATER_STUDIES, ["12 subjects, 4 raters, alpha 0.64"]),
+    ]
+    for name, study in studies.items()
+    if name in names
+}
+
+
+@pytest.mark.parametrize("name", QUICK_STUDIES)
+def test_the_reports_intervals_cover(name, monkeypatch):
+    """A short run of the reference page's table. Each share is good to about 0.03."""
+    monkeypatch.setattr(simulations, "N_POPULATION", 100_000)
+    monkeypatch.setattr(simulations, "N_RESAMPLES", 40)
+    covered = simulations.coverage(QUICK_STUDIES[name], 80)
+    assert covered.min() >= 0.85, covered
+    assert covered.mean() >= 0.93, covered

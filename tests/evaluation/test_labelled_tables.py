@@ -250,6 +250,7 @@ RISKS = ["low", "low", "mid", "mid", "high", "high"]
         pl.Series(RISKS, dtype=pl.Enum(GRADES)),
     ],
 )
+@pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
 def test_ordered_grades_are_scores(scores):
     assert ev.sweep(TRUTH, scores).roc_auc == pytest.approx(17 / 18)
     assert ev.auc_interval(TRUTH, scores).value == pytest.approx(17 / 18)
@@ -265,7 +266,7 @@ def test_a_cutoff_on_grades_is_known_by_its_name():
     assert (swept.at("mid").tp, swept.at("high").tp, swept.at(1).tp) == (15, 5, 15)
     with pytest.raises(ValueError, match="a number or a grade, not 'medium'"):
         swept.at("medium")
-    assert repr(ev.report(truth, grades, n_resamples=20)).endswith("the grade mid.")
+    assert ev.report(truth, grades, n_resamples=20).advice[0].endswith("the grade mid.")
 
 
 def test_grades_that_are_numbers_keep_their_values_and_others_need_an_order():

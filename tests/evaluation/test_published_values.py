@@ -43,6 +43,7 @@ def test_fawcett_cutoffs():
     assert_allclose(at_break_even, expected["break_even"])
 
 
+@pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
 def test_fawcett_delong():
     inputs, expected = example("fawcett2006")
     auc = ev.auc_interval(inputs["y_true"], inputs["score"])

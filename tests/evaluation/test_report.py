@@ -10,9 +10,11 @@ import polars as pl
 import pytest
 from made_up import two_models
 from pandas.testing import assert_frame_equal
+from scipy import stats
 from scipy.special import expit
 from sklearn import metrics
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
 
 from rccnrs import evaluation as ev
 from rccnrs.evaluation._measures import _BY_NAME
@@ -53,9 +55,9 @@ def test_report_does_not_believe_a_cutoff_chosen_on_noise():
 
 def test_report_names_only_the_rivals_that_it_cannot_tell_apart():
     y = np.arange(20) % 2
-    with pytest.warns(UserWarning, match="no width|never varies"):
-        found = ev.report(y, {"a": y, "copy": y, "flat": 0 * y}, n_resamples=5)
-    assert printed(found).endswith("that of copy.")
+    found = ev.report(y, {"a": y, "copy": y, "flat": 0 * y}, n_resamples=5)
+    assert "cannot tell its AUC from that of copy." in printed(found)
+    assert "kappa is better than that of copy, so" in printed(found)
 
 
 def bootstrap_by_hand(y, scores, n_resamples, seed):
@@ -76,33 +78,67 @@ def bootstrap_by_hand(y, scores, n_resamples, seed):
         )
 
 
-@pytest.mark.parametrize("confidence", [0.95, 0.8])
-def test_intervals_and_held_out_totals_against_a_bootstrap_by_hand(confidence):
+def test_held_out_totals_against_a_bootstrap_by_hand():
     y, a, _ = two_models(1, 90)
     errors = ev.Measure("errors", lambda tp, fp, fn, tn: fp + fn, False)
-    options = {"confidence": confidence, "n_resamples": 60, "random_state": 3}
-    found = ev.report(y, a, measure=errors, **options)
-    precisions, totals = np.transpose(list(bootstrap_by_hand(y, a, 60, 3)))
-    tails = [(1 - confidence) / 2, (1 + confidence) / 2]
-
-    ranking = found.measures.loc["model", ["low", "high"]]
-    assert list(ranking.loc["average_precision"]) == pytest.approx(
-        np.quantile(precisions, tails)
-    )
-    auc = ev.auc_interval(y, a, confidence=confidence)
-    assert list(ranking.loc["roc_auc"]) == [auc.low, auc.high]
+    found = ev.report(y, a, measure=errors, n_resamples=60, random_state=3)
+    _, totals = np.transpose(list(bootstrap_by_hand(y, a, 60, 3)))
     line, flagged = found.cutoffs.loc["model"], a >= found.cutoff
-    assert dict(line) == pytest.approx(
+    assert dict(line.drop(["low", "high"])) == pytest.approx(
         {
             "cutoff": found.cutoff,
             "precision": metrics.precision_score(y, flagged),
             "recall": metrics.recall_score(y, flagged),
             "value": np.sum(flagged != y),
             "held_out": totals.mean(),
-            "low": np.quantile(totals, tails[0]),
-            "high": np.quantile(totals, tails[1]),
         }
     )
+
+
+@pytest.mark.parametrize("confidence", [0.95, 0.8])
+def test_on_many_rows_the_intervals_are_about_the_usual_ones(confidence):
+    y, a, _ = two_models(1, 900)
+    found = ev.report(y, a, measure="accuracy", confidence=confidence)
+    ends = found.measures.loc["model", ["low", "high"]]
+    auc = ev.auc_interval(y, a, confidence=confidence)
+    assert list(ends.loc["roc_auc"]) == pytest.approx([auc.low, auc.high], abs=0.003)
+
+    precisions, _ = np.transpose(list(bootstrap_by_hand(y, a, 300, 3)))
+    by_hand = np.quantile(precisions, [(1 - confidence) / 2, (1 + confidence) / 2])
+    assert 0.95 < np.ptp(ends.loc["average_precision"]) / np.ptp(by_hand) < 1.3
+
+    line = found.cutoffs.loc["model"]
+    wilson = proportion_confint(900 * line["held_out"], 900, 1 - confidence, "wilson")
+    assert [line["low"], line["high"]] == pytest.approx(wilson, abs=0.004)
+
+
+def test_held_out_precision_and_recall_lose_their_optimism():
+    random = np.random.RandomState(0)
+    y, excess = np.arange(200) < 10, []
+    for _ in range(60):
+        found = ev.report(y, 1.5 * y + random.randn(200), n_resamples=60)
+        recall, fpr = stats.norm.sf([found.cutoff - 1.5, found.cutoff])
+        truth = [recall, recall / (recall + 19 * fpr)]
+        lines = found.at_cutoff.loc["model"].loc[["recall", "precision"]]
+        excess.append(lines[["value", "held_out"]].sub(truth, axis=0))
+    mean = sum(excess) / len(excess)
+    assert (mean["value"] > 0.08).all()
+    assert (mean["held_out"].abs() < mean["value"] / 2).all()
+
+
+def test_pooled_scores_and_bundled_rows_change_little(monkeypatch):
+    random = np.random.RandomState(0)
+    y = random.rand(9000) < 0.4
+    scores = expit(y + random.randn(9000))
+    quick = ev.report(y, scores)
+    monkeypatch.setattr("rccnrs.evaluation._score_bands.MOST_BANDS", 10**9)
+    monkeypatch.setattr("rccnrs.evaluation._resampling._MOST_UNITS", 10**9)
+    exact = ev.report(y, scores)
+    assert len(quick.calibrations["model"].curve) <= 2000
+    assert len(exact.calibrations["model"].curve) == 9000
+    assert quick.cutoff == exact.cutoff
+    assert_frame_equal(quick.measures, exact.measures, atol=0.002)
+    assert_frame_equal(quick.at_cutoff, exact.at_cutoff, atol=0.003)
 
 
 def test_the_model_is_chosen_by_its_held_out_value():
@@ -120,7 +156,6 @@ THIRDS = np.array([0, 0, 0, 1, 1, 2, 2, 2, 2, 3]) / 3
 RISING = np.arange(10.0)
 
 
-@pytest.mark.filterwarnings("ignore:The AUC interval has no width")
 @pytest.mark.parametrize(
     "scores",
     [
@@ -139,8 +174,8 @@ def test_every_printed_cutoff_flags_the_same_rows(scores):
     found = ev.report(y, scores, n_resamples=20)
     rule = ev.ThreeWayRule(found.cutoff, found.cutoff)
     shown = [
-        re.search(r"score of about (\S+)\.$", printed(found))[1],
-        re.search(r"high model (\S+)", printed(found).split("Cut-offs")[1])[1],
+        re.search(r"score of about (\S+)\.$", found.advice[0])[1],
+        re.search(r"these rows model (\S+)", printed(found))[1],
         re.search(r"<td>(.*?)</td>", found._repr_html_().split("Cut-offs")[1])[1],
         re.search(r"cutoff=(\S+),", repr(ev.sweep(y, scores).best_cutoff("f1")))[1],
         re.search(r"accept_from=(\S+)\)", repr(rule))[1],
@@ -154,19 +189,19 @@ def test_every_printed_cutoff_flags_the_same_rows(scores):
 def test_a_printed_cutoff_is_short_where_it_can_be():
     y, a, _ = two_models(0, 90)
     found = ev.report(y, a / 3, n_resamples=5)
-    assert re.search(r"about \d\.\d{1,4}\.$", printed(found))
+    assert re.search(r"about \d\.\d{1,4}\.$", found.advice[0])
 
 
 def test_the_advice_follows_the_confidence():
-    y, a, b = two_models(3, 90)
-    assert 0.01 < ev.delong_test(y, a, b).pvalue < 0.05
+    y, a, b = two_models(0, 150)
+    assert 0.001 < ev.delong_test(y, a, b).pvalue < 0.05
     usual, strict = (
         printed(ev.report(y, {"a": a, "b": b}, confidence=level, n_resamples=20))
-        for level in (0.95, 0.99)
+        for level in (0.95, 0.999)
     )
-    assert "cannot tell" not in usual
-    assert strict.endswith("cannot tell its AUC from that of b.")
-    assert "99% intervals" in strict
+    assert "cannot tell its AUC" not in usual
+    assert "cannot tell its AUC from that of b." in strict
+    assert "99.9% interval" in strict
 
 
 def test_the_report_says_when_no_model_is_needed():
@@ -201,7 +236,8 @@ def test_the_html_has_the_same_cells_and_keeps_names_as_text():
     html = found._repr_html_()
     lines = [re.findall(r"<td>(.*?)</td>", row) for row in html.split("<tr")]
     lines = [unescape(" ".join(cells)) for cells in lines if cells]
-    assert len(lines) == 6 + 1 + 2
+    lines = [line.replace("<small>", " (").replace("</small>", ")") for line in lines]
+    assert len(lines) == 4 + 4 + 2 + 2 + 2 + 1 + 1
     assert all(line in printed(found) for line in lines)
     assert "<i>" not in html
     assert "<b>$" not in html
@@ -232,7 +268,7 @@ def test_a_report_pickles():
 
 
 def test_comparisons_follow_the_confidence_and_holm_stops_at_one():
-    y, a, b = two_models(0, 90)
+    y, a, b = two_models(0, 300)
     found = ev.report(y, {"b": b, "a": a, "copy": a}, confidence=0.8, n_resamples=5)
     assert found.comparisons.loc[("b", "a"), "low"] == pytest.approx(
         ev.delong_test(y, b, a, confidence=0.8).low
@@ -245,7 +281,7 @@ def test_comparisons_follow_the_confidence_and_holm_stops_at_one():
 def test_the_advice_names_the_model_and_a_rival_that_is_listed_before_it():
     y, a, b = two_models(0, 90)
     found = ev.report(y, {"b": b, "a": a}, confidence=1 - 1e-9, n_resamples=20)
-    assert re.search(r"Recommended: a, .* from that of b\.$", printed(found))
+    assert re.search(r"Recommended: a, .* its AUC from that of b\.", printed(found))
 
 
 @pytest.mark.parametrize("rare", [0, 1])

@@ -3,6 +3,7 @@
 import gzip
 import json
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -22,6 +23,9 @@ CORRECTED_DEFAULTS = {
         "True made weighted kappa trust the alphabetical order of a crosstab"
     ),
 }
+# A report's intervals, which held the truth as little as 72% of the time, and its test
+# of two AUCs where the sample is too small for DeLong's.
+CORRECTED_RESULTS = {"report": r"\[\d\]\.(low|high|statistic|pvalue|pvalue_holm)\["}
 
 
 def recorded(name):
@@ -54,11 +58,15 @@ def test_a_changed_argument_would_be_noticed(today, fault):
     assert breaks([["a", "POSITIONAL_OR_KEYWORD", "1"]], today) == [fault]
 
 
+@pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
 @pytest.mark.parametrize("name", recorded("calls"))
 def test_every_call_gives_what_it_gave(name, tmp_path):
     result = calls(tmp_path, ROOT / "book" / "results")[name]()
     plt.close("all")
-    assert list(differences(recorded("calls")[name], as_data(result))) == []
+    changes = list(differences(recorded("calls")[name], as_data(result)))
+    if name in CORRECTED_RESULTS:
+        changes = [c for c in changes if not re.match(CORRECTED_RESULTS[name], c)]
+    assert changes == []
 
 
 @pytest.mark.parametrize("today", [{}, {"a": [1.0]}, {"a": [1.1, "x"]}, {"a": None}])

@@ -1,5 +1,6 @@
 """Explorers of how far a measure can be trusted: size, prevalence and raters."""
 
+import warnings
 from functools import cache
 from typing import Any
 
@@ -137,7 +138,11 @@ def explore_rater_offset(ratings: ArrayLike) -> Explorer:
 def explore_difference(
     y_true: ArrayLike, a: ArrayLike, b: ArrayLike, pos_label: Any = None
 ) -> Explorer:
-    """Use more of the rows; the interval of the difference in AUC narrows."""
+    """Use more of the rows; the interval of the difference in AUC narrows.
+
+    The intervals are DeLong's, so on the fewest rows they are narrower than they should
+    be, above all for AUCs near 1.
+    """
     truth, (first, second) = as_scored_rows(y_true, a=a, b=b)
     positive, _ = find_positives(truth, pos_label)
     fewest = min(positive.sum(), (~positive).sum())
@@ -149,10 +154,12 @@ def explore_difference(
     smallest = max(len(truth) * 5 / fewest, min(40, len(truth) / 2))
     steps = np.geomspace(smallest, len(truth), 10)
     sizes = np.unique(steps.round().astype(int)).tolist()
-    tests: dict[int, Difference] = {
-        n: delong_test(positive[order[:n]], first[order[:n]], second[order[:n]])
-        for n in sizes
-    }
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "DeLong's interval may be too narrow")
+        tests: dict[int, Difference] = {
+            n: delong_test(positive[order[:n]], first[order[:n]], second[order[:n]])
+            for n in sizes
+        }
     widest = 1.05 * max(max(-test.low, test.high, 0.01) for test in tests.values())
 
     def measure(n_rows: int) -> dict[str, float]:

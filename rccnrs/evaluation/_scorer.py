@@ -1,0 +1,122 @@
+"""Our measures in the form that scikit-learn's model selection takes."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import get_scorer, make_scorer, roc_auc_score
+
+from .._base.columns import as_columns
+from .._base.labels import find_positives
+from ._class_formulas import OF_ALL_CLASSES
+from ._counting import confusion_matrix
+from ._measures import Measure, MeasureLike, as_measure
+from ._sweep import sweep
+
+_OF_THE_RANKING = ("average_precision", "break_even")
+_SCORES = ("decision_function", "predict_proba")
+
+
+def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
+    """A measure as ``scoring=`` for scikit-learn.
+
+    It serves ``GridSearchCV``, ``cross_validate`` and ``TunedThresholdClassifierCV``,
+    and a search that holds it can be pickled. Since scikit-learn takes the greatest
+    score for the best, a measure that is better when lower comes back negated.
+
+    Where a measure is undefined, as precision is when no row is flagged, the score is
+    what tossing a coin would get. A NaN would win the search for a threshold.
+
+    Parameters
+    ----------
+    measure : str, Measure or function
+        Any :class:`Measure`, or ``"macro_f1"``. Also ``"roc_auc"``,
+        ``"average_precision"``, ``"break_even"``, ``"brier"`` and ``"log_loss"``,
+        which judge the scores, and so cannot tune a threshold. A function of your own
+        can be pickled only if it is defined in a module, and is no lambda.
+    pos_label : optional
+        The positive class, if the labels are not 0/1, -1/1 or booleans. Without it,
+        ``accuracy``, ``balanced_accuracy``, ``macro_f1``, ``kappa``, ``mcc``,
+        ``roc_auc`` and ``log_loss`` take any number of classes, and treat all alike.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> from rccnrs.evaluation import expected_cost
+    >>> X, y = [[0]] * 4, ["good", "good", "good", "bad"]
+    >>> cost = scorer(expected_cost(fp=1, fn=5), pos_label="bad")
+    >>> cost(DummyClassifier().fit(X, y), X, y)
+    -1.25
+    """
+    name = measure if isinstance(measure, str) else None
+    if name == "log_loss":
+        return get_scorer("neg_log_loss")
+    if name == "brier":
+        return make_scorer(
+            _brier,
+            response_method="predict_proba",
+            greater_is_better=False,
+            pos_label=pos_label,
+        )
+    if name == "roc_auc" and pos_label is None:
+        return make_scorer(_roc_auc, response_method=_SCORES[::-1])
+    if name in ("roc_auc", *_OF_THE_RANKING):
+        return make_scorer(
+            _of_ranking, response_method=_SCORES, measure=name, pos_label=pos_label
+        )
+    if name == "macro_f1" or (name in OF_ALL_CLASSES and pos_label is None):
+        return make_scorer(_of_all_classes, measure=name)
+    chosen = as_measure(measure)
+    return make_scorer(
+        _of_four_counts,
+        greater_is_better=chosen.greater_is_better,
+        measure=chosen,
+        pos_label=pos_label,
+    )
+
+
+def _of_four_counts(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    measure: Measure,
+    pos_label: Any,
+    sample_weight: Any = None,
+) -> float:
+    matrix = confusion_matrix(y_true, y_pred, sample_weight=sample_weight)
+    tp, fp, fn, tn = matrix._four_counts(pos_label)
+    value = measure._quietly(tp, fp, fn, tn)
+    if np.isnan(value):
+        half_of_each_class = (tp + fn) / 2, (fp + tn) / 2
+        value = measure(*half_of_each_class, *half_of_each_class)
+    return float(value)
+
+
+def _of_all_classes(
+    y_true: Any, y_pred: Any, *, measure: str, sample_weight: Any = None
+) -> float:
+    counts = confusion_matrix(y_true, y_pred, sample_weight=sample_weight).counts
+    counts = counts.astype(float)
+    with np.errstate(invalid="ignore"):
+        value = OF_ALL_CLASSES[measure](counts.diagonal(), counts.sum(1), counts.sum(0))
+    # Only kappa and MCC can be undefined, and for both a coin gets 0.
+    return float(np.nan_to_num(value))
+
+
+def _of_ranking(
+    y_true: Any, scores: Any, *, measure: str, pos_label: Any, sample_weight: Any = None
+) -> float:
+    return float(getattr(sweep(y_true, scores, pos_label, sample_weight), measure))
+
+
+def _roc_auc(y_true: Any, scores: Any, *, sample_weight: Any = None) -> float:
+    return float(
+        roc_auc_score(y_true, scores, multi_class="ovr", sample_weight=sample_weight)
+    )
+
+
+def _brier(
+    y_true: Any, probabilities: Any, *, pos_label: Any, sample_weight: Any = None
+) -> float:
+    truth, values = as_columns(y_true=y_true, probabilities=probabilities)
+    positive, _ = find_positives(truth, pos_label)
+    return float(np.average((values - positive) ** 2, weights=sample_weight))

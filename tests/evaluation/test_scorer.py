@@ -1,0 +1,140 @@
+"""Our measures inside scikit-learn's model selection."""
+
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import metrics
+from sklearn.datasets import make_classification
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import (
+    GridSearchCV,
+    TunedThresholdClassifierCV,
+    cross_val_score,
+    cross_validate,
+)
+
+from rccnrs import evaluation as ev
+from rccnrs.evaluation._measures import _BY_NAME
+
+X, Y = make_classification(200, 5, weights=[0.7], flip_y=0.2, random_state=0)
+# The positive class sorts first, which is the case that scikit-learn must be told of.
+LABELS = np.where(Y, "bad", "good")
+COST = ev.expected_cost(fp=1, fn=5)
+
+
+def folds(scoring, y, model=None):
+    return cross_val_score(
+        model or LogisticRegression(), X, y, scoring=scoring, error_score="raise"
+    )
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("ppv", "precision"),
+        ("sensitivity", "recall"),
+        ("npv", metrics.make_scorer(metrics.precision_score, pos_label=0)),
+        ("mcc", "matthews_corrcoef"),
+        ("positive_likelihood_ratio", "positive_likelihood_ratio"),
+        ("negative_likelihood_ratio", "neg_negative_likelihood_ratio"),
+        (ev.f_beta(2), metrics.make_scorer(metrics.fbeta_score, beta=2)),
+        ("roc_auc", "roc_auc"),
+        ("average_precision", "average_precision"),
+        ("brier", "neg_brier_score"),
+        ("log_loss", "neg_log_loss"),
+    ],
+    ids=str,
+)
+def test_two_classes_against_scikit_learn(ours, theirs):
+    expected = folds(theirs, Y)
+    assert_allclose(folds(ev.scorer(ours), Y), expected)
+    assert_allclose(
+        folds(ev.scorer(ours, pos_label="bad"), LABELS), expected, rtol=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("accuracy", "accuracy"),
+        ("balanced_accuracy", "balanced_accuracy"),
+        ("macro_f1", "f1_macro"),
+        ("kappa", metrics.make_scorer(metrics.cohen_kappa_score)),
+        ("mcc", "matthews_corrcoef"),
+        ("roc_auc", "roc_auc_ovr"),
+    ],
+    ids=str,
+)
+def test_many_classes_against_scikit_learn(ours, theirs):
+    y = np.where(X[:, 0] > 0.5, "other", LABELS)
+    assert_allclose(folds(ev.scorer(ours), y), folds(theirs, y))
+
+
+def test_a_model_without_probabilities_can_be_ranked():
+    model = RidgeClassifier()
+    assert_allclose(folds(ev.scorer("roc_auc"), Y, model), folds("roc_auc", Y, model))
+
+
+@pytest.mark.parametrize("measure", [*_BY_NAME, COST], ids=str)
+def test_every_measure_tunes_a_threshold(measure):
+    model = LogisticRegression().fit(X, LABELS)
+    options = {"scoring": ev.scorer(measure, "bad"), "cv": "prefit", "refit": False}
+    tuned = TunedThresholdClassifierCV(model, **options).fit(X, LABELS)
+    assert tuned.best_score_ >= options["scoring"](model, X, LABELS) - 0.03
+
+
+def test_the_tuned_threshold_is_the_cheapest():
+    model = LogisticRegression().fit(X, LABELS)
+    swept = ev.sweep(LABELS, model.predict_proba(X)[:, 0], "bad")
+    tuned = TunedThresholdClassifierCV(
+        model, scoring=ev.scorer(COST, "bad"), cv="prefit", refit=False, thresholds=500
+    ).fit(X, LABELS)
+    assert -tuned.best_score_ == pytest.approx(swept.best_cutoff(COST).value, abs=0.01)
+
+
+def test_a_fitted_search_loads_in_another_process(tmp_path):
+    scoring = {"cost": ev.scorer(COST, "bad"), "mcc": ev.scorer("mcc")}
+    search = GridSearchCV(
+        LogisticRegression(), {"C": [1e-5, 1]}, scoring=scoring, refit="cost"
+    ).fit(X, LABELS)
+    assert search.best_params_ == {"C": 1}
+    (path := tmp_path / "search.pickle").write_bytes(pickle.dumps((search, X, LABELS)))
+    load = "import pickle, sys; s, X, y = pickle.load(open(sys.argv[1], 'rb'))"
+    code = f"{load}; print(s.score(X, y))"
+    printed = subprocess.check_output([sys.executable, "-c", code, path], text=True)
+    assert float(printed) == pytest.approx(search.score(X, LABELS))
+
+
+def test_weights_count_as_copies():
+    model, weights = LogisticRegression().fit(X, Y), 1 + np.arange(200) % 3
+    copies = np.arange(200).repeat(weights)
+    for scoring in map(ev.scorer, [COST, "kappa", "break_even", "brier", "roc_auc"]):
+        assert scoring(model, X, Y, sample_weight=weights) == pytest.approx(
+            scoring(model, X[copies], Y[copies])
+        )
+
+
+def test_an_undefined_measure_scores_as_a_coin_does():
+    model = DummyClassifier().fit(X, Y)
+    assert ev.scorer("precision")(model, X, Y) == pytest.approx(Y.mean())
+    assert ev.scorer("mcc")(model, X, Y) == 0
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda model: GridSearchCV(model, {"C": [1]}, scoring=COST).fit(X, Y),
+        lambda model: cross_validate(model, X, Y, scoring=COST),
+        lambda model: cross_validate(model, X, Y, scoring={"cost": COST}),
+        lambda model: TunedThresholdClassifierCV(model, scoring=COST).fit(X, Y),
+        lambda model: COST(model.fit(X, Y), X, Y),
+    ],
+)
+def test_a_bare_measure_points_to_scorer(use):
+    with pytest.raises(ValueError, match=r"evaluation\.scorer\(measure\)"):
+        use(LogisticRegression())

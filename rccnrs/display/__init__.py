@@ -26,6 +26,9 @@ from ._lessons.scores import (
     explore_deferral,
     explore_fpr_cap,
 )
+from ._probabilities import plot_calibration, plot_net_benefit
+from ._ranks import plot_ranks
+from ._report_file import save_report
 from ._style import use_style
 from ._summaries import (
     plot_confusion,
@@ -57,6 +60,7 @@ __all__ = [
     "explore_test_size",
     "explore_votes",
     "explore_weights",
+    "plot_calibration",
     "plot_confusion",
     "plot_covering",
     "plot_cutoffs",
@@ -64,12 +68,15 @@ __all__ = [
     "plot_deferral",
     "plot_election",
     "plot_intervals",
+    "plot_net_benefit",
     "plot_pr",
+    "plot_ranks",
     "plot_ratings",
     "plot_report",
     "plot_roc",
     "plot_scores",
     "plot_trend",
     "plot_weights",
+    "save_report",
     "use_style",
 ]

@@ -64,12 +64,15 @@ def line_styles() -> Iterator[dict[str, Any]]:
         yield {"color": _FAINT, "linestyle": "-", "linewidth": 0.8, "zorder": 1}
 
 
+def shortened(name: object, length: int) -> str:
+    """A name without its middle, if it is too long."""
+    text, half = str(name), (length - 1) // 2
+    return text if len(text) <= length else f"{text[:half]}…{text[-half:]}"
+
+
 def as_label(name: object, width: int, n_lines: int = 1) -> str:
     """A name that is wrapped, and if need be cut, so as to leave room for the plot."""
-    text = str(name)
-    if len(text) > width * n_lines:
-        half = (width * n_lines - 1) // 2
-        text = f"{text[:half]}…{text[-half:]}"
+    text = shortened(name, width * n_lines)
     return as_typed(text if len(text) <= width else "\n".join(wrap(text, width)))
 
 

@@ -81,7 +81,8 @@ def test_page(site, page, name):
     )
     assert page.locator("mjx-merror").count() == 0
     prose = "".join(page.locator("article p").all_inner_texts())
-    assert "$" not in prose
+    code = "".join(page.locator("article p code").all_inner_texts())
+    assert prose.count("$") == code.count("$")
 
     broken = "all => all.filter(i => !i.naturalWidth || !i.alt).map(i => i.src)"
     assert page.eval_on_selector_all("article img", broken) == []
@@ -168,3 +169,16 @@ def test_explorer_is_live_in_jupyterlab(lab, page):
     step_through(
         slider, view.locator("p"), view.locator("img"), saved_captions(chapter)
     )
+
+
+def test_a_saved_report_fits_a_phone_and_needs_no_network(page, tmp_path):
+    example, path = ROOT / "book/data/credit-scores.csv", tmp_path / "report.html"
+    flags = ["--truth", "truth", "--positive", "bad", "-o", str(path)]
+    assert main(["report", str(example), *flags]) == 0
+    page.goto(path.as_uri())
+    expect(page.locator(".verdict")).to_be_in_viewport(ratio=1)
+    too_wide = "all => all.filter(e => e.scrollWidth > e.clientWidth).length"
+    assert page.eval_on_selector_all("html, .scroll", too_wide) == 0
+    widths = page.eval_on_selector_all("img", "all => all.map(i => i.naturalWidth)")
+    assert len(widths) == 7
+    assert all(widths)

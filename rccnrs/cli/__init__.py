@@ -5,7 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import __version__
+from .. import __version__
+from ._report import add_report_options
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -14,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options.command(options)
     except (ValueError, OSError) as error:
-        print(f"rccnrs: {error}", file=sys.stderr)
+        print("rccnrs:", *str(error).splitlines(), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("\nStopped. Run the same command to go on.", file=sys.stderr)
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _reproduce(options: argparse.Namespace) -> None:
-    from .experiments import reproduce  # Slow to load, and --help does not need it.
+    from ..experiments import reproduce  # Slow to load, and --help does not need it.
 
     path = options.output or Path(f"{options.study}.csv")
     results = reproduce(
@@ -43,7 +44,7 @@ def _reproduce(options: argparse.Namespace) -> None:
 
 
 def _book(options: argparse.Namespace) -> None:
-    from ._course import advice_on_tools, write_book
+    from .._course import advice_on_tools, write_book
 
     write_book(options.directory, student=options.student)
     print(
@@ -53,10 +54,14 @@ def _book(options: argparse.Namespace) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="rccnrs", description="Rerun the book's studies, or write out the book."
+        prog="rccnrs",
+        description="Audit predictions, rerun the studies, or write out the book.",
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    summary = "audit a file of predictions, and write the report as one HTML file"
+    add_report_options(commands.add_parser("report", help=summary, description=summary))
 
     summary = "run a study into a CSV file, resuming where it stopped"
     reproduce = commands.add_parser("reproduce", help=summary, description=summary)

@@ -1,0 +1,106 @@
+"""The options of ``rccnrs report``, and its messages in their terms."""
+
+import argparse
+import re
+import sys
+import warnings
+from pathlib import Path
+
+# The arguments that the library's messages mention, and the flags that stand for them.
+_FLAGS = {
+    "decimal": "--decimal",
+    "drop_unlabeled": "--drop-unlabeled",
+    "encoding": "--encoding",
+    "na_values": "--na-values",
+    "sep": "--sep",
+    "skiprows": "--skiprows",
+    "thousands": "--thousands",
+}
+_PHRASES = {
+    "as target": "as --truth",
+    "The target column": "The column",
+    "y_true": "the --truth column",
+    "use by.": "use --by.",
+    "use groups.": "use --groups.",
+}
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(command=_report)
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="CSV, TSV or xlsx, a row for each case")
+    add("--truth", required=True, metavar="COLUMN", help="the true classes")
+    add("--positive", metavar="CLASS", help="of two classes, the one to be flagged")
+    add("--scores", nargs="+", metavar="COLUMN", help="the predictions; default: found")
+    add(
+        "--groups", metavar="COLUMN", help="the person or site, if one has several rows"
+    )
+    add("--by", nargs="+", metavar="COLUMN", help="show the results by these subgroups")
+    add("-o", "--output", type=Path, metavar="FILE", help="default: report.html")
+    add("--confidence", type=float, default=0.95, metavar="C", help="default: 0.95")
+    add("--seed", type=int, default=0, metavar="N", help="seeds the resampling")
+    add("-q", "--quiet", action="store_true", help="show no progress")
+
+    add = parser.add_argument_group("choosing the model and its cut-off").add_argument
+    add("--cost-fn", type=float, metavar="X", help="the cost of a miss")
+    add("--cost-fp", type=float, metavar="X", help="the cost of a false alarm")
+    add(
+        "--measure", metavar="NAME", help="default: kappa, or accuracy for many classes"
+    )
+    for flag, example in [("--at-least", "recall=0.9"), ("--at-most", "fpr=0.1")]:
+        add(flag, nargs="+", action="extend", metavar="NAME=X", help=f"as in {example}")
+    add("--cutoff", type=float, metavar="X", help="audit this one, and choose none")
+
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--encoding", metavar="NAME", help="default: UTF-8")
+    add("--sep", metavar="CHAR", help="what parts the cells; default: found")
+    add("--decimal", metavar="CHAR", help="the decimal mark, if it is not a point")
+    add("--thousands", metavar="CHAR", help="what parts the thousands")
+    add("--skiprows", type=int, metavar="N", help="lines above the header")
+    add("--sheet", dest="sheet_name", metavar="NAME", help="default: the first")
+    add("--na-values", nargs="+", metavar="TEXT", help="what means missing")
+    add("--drop-unlabeled", action="store_true", help="skip rows with no true class")
+
+
+def _report(options: argparse.Namespace) -> None:
+    from ._audit import audit  # Slow to load, and --help does not need it.
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            summary, not_judged = audit(options)
+        except ValueError as error:
+            raise ValueError(in_terms_of_flags(str(error))) from None
+
+    # What read_table says of a column is of no use if that column played no part.
+    about_others = tuple(f"Column {name!r}" for name in not_judged)
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        if not message.startswith(about_others):
+            print(f"rccnrs: warning: {in_terms_of_flags(message)}", file=sys.stderr)
+    print(summary)
+
+
+def in_terms_of_flags(message: str) -> str:
+    """A message for a programmer, without the advice that a command cannot follow."""
+    cause, *remedies = re.split(r"(?<=\.) (?=[A-Z])", message)
+    usable = [
+        remedy
+        for remedy in remedies
+        if set(re.findall(r"(?<![-\w])(\w+)=(?!\d)", remedy)) <= set(_FLAGS)
+        and "pandas." not in remedy
+    ]
+    text = " ".join([cause, *usable])
+    text = re.sub(rf"\b({'|'.join(_FLAGS)})=(True|\[.*?\])?", _as_flag, text)
+    text = re.sub(r"\b(?:scores|predictions)\[('.*?')\]", r"column \1", text)
+    for phrase, replacement in _PHRASES.items():
+        text = text.replace(phrase, replacement)
+    return text
+
+
+def _as_flag(argument: re.Match[str]) -> str:
+    flag, value = _FLAGS[argument[1]], argument[2] or ""
+    if value == "True":
+        return flag
+    following = argument.string[argument.end() :]
+    gap = "" if not value and following.startswith((" ", ",")) else " "
+    return flag + gap + value.strip("[]").replace("', '", "' '")

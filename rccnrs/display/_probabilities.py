@@ -1,0 +1,75 @@
+"""Plots that take scores for probabilities: calibration, and net benefit."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from .._base.checks import check_columns
+from ..evaluation import Calibration
+from ._curves import UNIT_SQUARE
+from ._style import BLUE, GREY, add_legend, as_label, axes_or_new, line_styles
+
+
+def plot_calibration(calibration: Calibration, *, ax: Axes | None = None) -> Axes:
+    """The curve of ``evaluation.calibration`` in its band, beside the ideal diagonal.
+
+    The ticks along the bottom each mark a fiftieth of the rows. Where they are sparse,
+    the curve rests on few rows.
+    """
+    if not isinstance(calibration, Calibration):
+        raise ValueError("calibration must be the result of evaluation.calibration.")
+    curve = calibration.curve
+    given = curve["probability"].to_numpy()
+    ax = axes_or_new(ax, (4.6, 4.2))
+    (ideal,) = ax.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1, label="ideal")
+    band = ax.fill_between(
+        given,
+        curve["low"],
+        curve["high"],
+        color=BLUE,
+        alpha=0.2,
+        linewidth=0,
+        label="band",
+    )
+    marker = "o" if len(curve) <= 20 else ""
+    (fit,) = ax.plot(given, curve["value"], color=BLUE, marker=marker, label="observed")
+
+    rows_so_far = curve["rows"].cumsum().to_numpy()
+    ticks = given[
+        rows_so_far.searchsorted(np.linspace(0.01, 0.99, 50) * rows_so_far[-1])
+    ]
+    ax.plot(ticks, np.zeros(len(ticks)), "|", color="black", markeredgewidth=0.6)
+    ax.set(xlabel="Probability given", ylabel="Share that are positive", **UNIT_SQUARE)
+    add_legend(ax, [fit, band, ideal], loc="upper left")
+    return ax
+
+
+def plot_net_benefit(
+    curves: pd.DataFrame | Mapping[str, pd.DataFrame], *, ax: Axes | None = None
+) -> Axes:
+    """Decision curves, from one result of ``net_benefit`` or several by name.
+
+    They are drawn beside flagging everyone and nobody, and cut off a little below 0.
+    """
+    named = curves if isinstance(curves, Mapping) else {"model": curves}
+    if not named:
+        raise ValueError("curves is empty.")
+    ax = axes_or_new(ax)
+    handles = []
+    highest = 0.0
+    for (name, given), style in zip(named.items(), line_styles(), strict=False):
+        curve = check_columns(str(name), given, ["model", "flag_all"]).sort_index()
+        handles += ax.plot(curve["model"], label=as_label(name, 30), **style)
+        highest = max(highest, curve[["model", "flag_all"]].max(axis=None))
+    handles += ax.plot(
+        curve["flag_all"], color=GREY, linewidth=1, label="flag everyone"
+    )
+    handles.append(ax.axhline(0, color="black", linestyle=":", label="flag nobody"))
+
+    top = highest or 0.1
+    ax.set(xlabel="Probability from which to act", ylabel="Net benefit")
+    ax.set_ylim(-0.15 * top, 1.08 * top)
+    add_legend(ax, handles, loc="upper right")
+    return ax

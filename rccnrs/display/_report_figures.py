@@ -1,0 +1,97 @@
+"""Which figures a saved report has, and what their captions say."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ..evaluation import MulticlassReport, Report
+from ._curves import plot_cutoffs, plot_pr, plot_roc
+from ._probabilities import plot_calibration, plot_net_benefit
+from ._style import shortened
+from ._summaries import in_drawing_order, plot_confusion, plot_intervals
+
+# At this width a figure's text is still legible across a phone.
+_WIDTH = 4.2
+_MOST_CALIBRATION_CURVES = 6
+_MOST_INTERVALS = 30
+
+
+@dataclass(frozen=True)
+class Plate:
+    caption: str
+    draw: Callable[..., object]
+    size: tuple[float, float] = (_WIDTH, 3.8)
+
+
+def two_class_plates(report: Report) -> Iterator[Plate]:
+    models = in_drawing_order(report)
+    sweeps = {name: report.sweeps[name] for name in models}
+    yield Plate(
+        f"The {report.measure.name} of {report.model} at each cut-off, on these rows. "
+        "The upright line is the cut-off in the verdict.",
+        partial(_draw_cutoff, report),
+    )
+    if report.decision_curves:
+        curves = {
+            n: report.decision_curves[n] for n in models if n in report.calibrations
+        }
+        yield Plate(
+            "Decision curves. A model is worth using at the probabilities where it is "
+            "above both flagging everyone and flagging nobody.",
+            partial(plot_net_benefit, curves),
+        )
+    yield Plate(
+        "ROC curves. Nearer the top left is better, and the diagonal is guessing.",
+        partial(plot_roc, sweeps),
+    )
+    yield Plate(
+        "Precision against recall. Nearer the top right is better. Each dot is a "
+        "break-even point.",
+        partial(plot_pr, sweeps),
+    )
+    best_first = dict.fromkeys([report.model, *models])
+    with_curves = [name for name in best_first if name in report.calibrations]
+    for name in with_curves[:_MOST_CALIBRATION_CURVES]:
+        yield Plate(
+            f"Calibration of {name}. Where the band is below the diagonal, the "
+            "probabilities are too high. Each tick marks a fiftieth of the rows.",
+            partial(plot_calibration, report.calibrations[name]),
+        )
+    if report.subgroups is not None:
+        for measure, label in [("recall", "Recall"), ("fpr", "False positive rate")]:
+            lines = report.subgroups.xs(measure, level="measure")
+            yield _intervals(lines, label, f"{label} of {report.model} by subgroup")
+
+
+def _draw_cutoff(report: Report, ax: Axes) -> None:
+    plot_cutoffs(report.sweeps[report.model], report.measure, ax=ax)
+    ax.axvline(report.cutoff, color="black", linewidth=1)
+
+
+def multiclass_plates(report: MulticlassReport) -> Iterator[Plate]:
+    label = report.measure.replace("_", " ").capitalize()
+    lines = report.measures.xs(report.measure, level="measure")
+    yield _intervals(lines, label, f"{label} of each model")
+    recalls = report.by_class.loc[report.model].xs("recall", level="measure")
+    yield _intervals(recalls, "Recall", f"Recall of {report.model} by class")
+    yield Plate(
+        f"What {report.model} takes each class for. A darker cell holds more of its "
+        "true class's rows.",
+        partial(plot_confusion, report.matrices[report.model]),
+        (_WIDTH, _WIDTH),
+    )
+
+
+def _intervals(lines: pd.DataFrame, label: str, subject: str) -> Plate:
+    caption = f"{subject}, with intervals."
+    if len(lines) > _MOST_INTERVALS:
+        half = _MOST_INTERVALS // 2
+        ordered = lines.sort_values("value", kind="stable", na_position="first")
+        lines = pd.concat([ordered.head(half), ordered.tail(half)])
+        caption += f" Only the {half} lowest and the {half} highest are drawn."
+    lines = lines.rename(index=lambda name: shortened(name, 22))
+    size = _WIDTH, 0.9 + 0.25 * len(lines)
+    return Plate(caption, partial(plot_intervals, lines, label), size)

@@ -1,0 +1,118 @@
+"""A report as one HTML file that needs nothing else."""
+
+from base64 import b64encode
+from html import escape
+from os import PathLike
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from .. import __version__
+from ..evaluation import MulticlassReport, Report
+from ._frames import as_svg, drawing
+from ._report_figures import Plate, multiclass_plates, two_class_plates
+
+_STYLE = """
+body {font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
+  max-width: 48rem; margin: 0 auto; padding: 0.5rem 0.9rem 2rem}
+h1 {font-size: 1.5rem; margin: 0.6em 0}
+h1, dd, figcaption {overflow-wrap: anywhere}
+h2 {font-size: 1.1em; font-weight: 600; margin: 1.6em 0 0.4em}
+ul {padding-left: 1.2em}
+li, section p {margin: 0.4em 0}
+table {font-size: 0.92em}
+.figures {display: grid; gap: 1.5rem;
+  grid-template-columns: repeat(auto-fill, minmax(min(19rem, 100%), 1fr))}
+figure {margin: 0}
+img {width: 100%}
+figcaption, footer {font-size: 0.88em; color: #444}
+dt {font-weight: 600}
+dd {margin: 0 0 0.8em}
+@media screen and (max-width: 30rem) {table {font-size: 0.8em; width: 100%}}
+@page {margin: 18mm}
+@media print {
+  body {font-size: 10pt; max-width: none; padding: 0}
+  .figures {display: block}
+  figure {display: inline-block; width: 48%; margin: 0 1% 1em 0; vertical-align: top}
+  body .rccnrs-report .scroll {overflow: visible; break-inside: avoid}
+  figure, tr, dd {break-inside: avoid}
+  h2, dt, .heading, .heading + p {break-after: avoid}
+}
+"""
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+<main>
+<h1>{title}</h1>
+{verdict_and_tables}
+<h2>Figures</h2>
+<div class="figures">{figures}</div>
+<h2>How this was computed</h2>
+<dl>{methods}</dl>
+</main>
+<footer>Made with rccnrs {version}.</footer>
+</body>
+</html>
+"""
+
+
+def save_report(
+    report: Report | MulticlassReport,
+    path: str | PathLike[str],
+    *,
+    title: str = "Classifier audit",
+) -> Path:
+    """Write a report as one HTML file, and return its path.
+
+    The verdict comes first, then the tables, the figures, and how each was computed.
+    The file has no scripts and needs no network. It fits a phone, and a printed page.
+
+    Parameters
+    ----------
+    report : Report or MulticlassReport
+        A result of ``evaluation.report`` or ``evaluation.multiclass_report``.
+    path : path
+        The file to write, which is replaced if it exists.
+    title : str
+        The page's heading.
+    """
+    if isinstance(report, Report):
+        plates = two_class_plates(report)
+    elif isinstance(report, MulticlassReport):
+        plates = multiclass_plates(report)
+    else:
+        raise ValueError(
+            "report must be the result of evaluation.report or multiclass_report, and "
+            f"not a {type(report).__name__}."
+        )
+    page = _PAGE.format(
+        title=escape(title),
+        style=_STYLE,
+        verdict_and_tables=report._repr_html_(),
+        figures="\n".join(map(_as_html, plates)),
+        methods="\n".join(
+            f"<dt>{escape(part)}</dt><dd>{escape(text)}</dd>"
+            for part, text in report.methods.items()
+        ),
+        version=__version__,
+    )
+    Path(path).write_bytes(page.encode())
+    return Path(path)
+
+
+def _as_html(plate: Plate) -> str:
+    with drawing():
+        figure = Figure(plate.size, layout="constrained")
+        plate.draw(ax=figure.subplots())
+        picture = b64encode(as_svg(figure).encode()).decode()
+    caption = escape(plate.caption)
+    return (
+        f'<figure><img alt="{caption}" src="data:image/svg+xml;base64,{picture}">'
+        f"<figcaption>{caption}</figcaption></figure>"
+    )

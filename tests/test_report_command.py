@@ -1,0 +1,203 @@
+"""`rccnrs report`, on files as people have them."""
+
+import re
+import shlex
+from html import unescape
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit, softmax
+
+from rccnrs import evaluation as ev
+from rccnrs.cli import main
+
+ROOT = Path(__file__).parents[1]
+RANDOM = np.random.RandomState(0)
+LOGIT = 2 * RANDOM.randn(300) - 1
+VISITS = pd.DataFrame(
+    {
+        "visit_id": range(300),
+        "patient": np.arange(300) // 3,
+        "sex": RANDOM.choice(["F", "M"], 300),
+        "age": RANDOM.randint(20, 90, 300),
+        "outcome": np.where(RANDOM.rand(300) < expit(LOGIT), "bad", "good"),
+        "old": expit(LOGIT + 2 * RANDOM.randn(300)).round(4),
+        "new": expit(LOGIT).round(4),
+    }
+)
+DIGITS = RANDOM.randint(12, size=300)
+CHANCES = pd.DataFrame(
+    softmax(3 * np.eye(12)[DIGITS] + RANDOM.randn(300, 12), axis=1)
+).round(6)
+USUAL = "--truth outcome --positive bad"
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(table, flags, **saving):
+    table.to_csv("in.csv", index=False, **saving)
+    return main(["report", "in.csv", *shlex.split(flags)])
+
+
+def is_saved(report):
+    return report._repr_html_() in Path("report.html").read_text("utf-8")
+
+
+def test_the_readme_command_prints_what_the_readme_shows(capsys):
+    readme = (ROOT / "README.md").read_text("utf-8").replace("\\\n", "")
+    _, _, file, *flags = shlex.split(re.search(r"rccnrs report .*", readme)[0])
+    assert main(["report", str(ROOT / file), *flags]) == 0
+    page = unescape(Path("report.html").read_text("utf-8"))
+    quoted = " ".join(re.findall(r"^> ?(.*)", readme, re.M)).replace("**", "")
+    sentences = re.split(r"(?<=\.) +", quoted)
+    assert len(sentences) >= 3
+    assert [sentence for sentence in sentences if sentence not in page] == []
+    assert capsys.readouterr().err == ""
+
+
+def test_the_file_gives_what_the_function_gives(capsys):
+    flags = "--cost-fn 5 --cost-fp 1 --groups patient --by sex --at-least recall=0.8"
+    assert run(VISITS, f"{USUAL} {flags} --seed 3 --confidence 0.9") == 0
+    expected = ev.report(
+        VISITS["outcome"],
+        VISITS[["old", "new"]],
+        "bad",
+        measure=ev.expected_cost(fp=1, fn=5),
+        groups=VISITS["patient"],
+        by=VISITS["sex"],
+        at_least={"recall": 0.8},
+        confidence=0.9,
+        random_state=3,
+    )
+    assert is_saved(expected)
+    printed = capsys.readouterr()
+    assert "Not taken for models: visit_id, age." in printed.out
+    assert "warning" not in printed.err
+
+
+def test_a_file_from_a_european_spreadsheet(capsys):
+    table = VISITS.rename(columns={"new": "modèle"})
+    saving = {"sep": ";", "decimal": ",", "encoding": "cp1252"}
+    assert run(table, USUAL, **saving) == 1
+    assert '--encoding "cp1252"' in capsys.readouterr().err
+    assert run(table, f"{USUAL} --encoding cp1252", **saving) == 1
+    assert '--decimal ","' in capsys.readouterr().err
+    assert (
+        run(table, f"{USUAL} --encoding cp1252 --decimal , --cutoff 0.5", **saving) == 0
+    )
+    assert is_saved(
+        ev.report(table["outcome"], table[["old", "modèle"]], "bad", cutoff=0.5)
+    )
+
+
+@pytest.mark.parametrize(
+    ("classes", "flags"), [((True, False), ""), ((1, 0), ""), ((1, 2), "--positive 1")]
+)
+def test_classes_that_are_no_text(classes, flags):
+    truth = np.where(VISITS["outcome"] == "bad", *classes)
+    assert (
+        run(pd.DataFrame({"y": truth, "new": VISITS["new"]}), f"--truth y {flags}") == 0
+    )
+    assert is_saved(ev.report(truth, VISITS[["new"]], classes[0]))
+
+
+def test_two_classes_from_labels_and_from_a_column_for_each():
+    table = VISITS[["outcome"]].assign(
+        rule=np.where(VISITS["old"] > 0.5, "bad", "good"),
+        net_good=1 - VISITS["new"],
+        net_bad=VISITS["new"],
+    )
+    assert run(table, USUAL) == 0
+    scores = {"rule": 1 * (VISITS["old"] > 0.5), "net": VISITS["new"]}
+    assert is_saved(ev.report(VISITS["outcome"], scores, "bad"))
+
+
+@pytest.mark.parametrize(
+    ("form", "name"), [("{}", "model"), ("net_{}", "net"), ("P({})", "P")]
+)
+def test_many_classes(form, name):
+    guess = np.where(np.arange(300) % 2, DIGITS, 0)
+    table = CHANCES.rename(columns=form.format).assign(
+        digit=DIGITS, guess=guess, id=range(300)
+    )
+    assert run(table, "--truth digit --measure macro_f1") == 0
+    assert is_saved(
+        ev.multiclass_report(
+            DIGITS, {"guess": guess, name: CHANCES}, measure="macro_f1"
+        )
+    )
+
+
+def test_chosen_columns_are_the_only_ones_read():
+    table = VISITS.assign(fee=[f"${n}.50" for n in range(300)])
+    assert run(table, f"{USUAL} --scores age") == 0
+    assert is_saved(ev.report(VISITS["outcome"], VISITS[["age"]], "bad"))
+
+
+def test_a_warning_is_one_line(capsys):
+    assert run(VISITS.assign(site=np.arange(300) % 5), f"{USUAL} --groups site -q") == 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("rccnrs: warning: There are only 5 groups")
+
+
+def test_long_work_shows_its_progress(capsys, monkeypatch):
+    monkeypatch.setattr("rccnrs._base.progress._PATIENCE_IN_SECONDS", 0)
+    run(VISITS, USUAL)
+    assert "2/2" in capsys.readouterr().err
+    run(VISITS, f"{USUAL} --quiet")
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("table", "flags", "message"),
+    [
+        (VISITS, "--truth result", "'result' is not among the columns"),
+        (VISITS, "--truth outcome", "--positive must name the class to flag"),
+        (VISITS, "--truth outcome --positive BAD", "one of ['"),
+        (VISITS, f"{USUAL} --by gender", "no column 'gender'"),
+        (VISITS, f"{USUAL} --by visit_id", "the limit is 100"),
+        (VISITS, f"{USUAL} --scores sex", "must hold scores"),
+        (VISITS, f"{USUAL} --scores outcome", "holds the truth"),
+        (VISITS, f"{USUAL} --cost-fn 5", "both --cost-fn and --cost-fp"),
+        (VISITS, f"{USUAL} --cost-fn -5 --cost-fp 1", "not negative"),
+        (VISITS, f"{USUAL} --at-most 0.1", "as in recall=0.9"),
+        (VISITS, f"{USUAL} --measure auc", "whole curve"),
+        (VISITS, f"{USUAL} --encoding nonesuch", "unknown encoding"),
+        (VISITS, f"{USUAL} --sheet one", "cannot be read in this way"),
+        (VISITS, f"{USUAL} -o in.csv", "would overwrite"),
+        (VISITS, f"{USUAL} -o nowhere/r.html", "a folder that exists"),
+        (VISITS, "--truth age --positive 20", "No column holds predictions"),
+        (VISITS[["outcome", "sex"]], USUAL, "No column holds predictions"),
+        (VISITS[:8], USUAL, "needs 5 rows of each class"),
+        (VISITS[:0], USUAL, "no row"),
+        (VISITS.assign(new=VISITS["new"][1:]), USUAL, "the first is row 1"),
+        (VISITS.assign(outcome=VISITS["outcome"][1:]), USUAL, "pass --drop-unlabeled."),
+        (
+            VISITS.assign(new=["n/a", *VISITS["new"][1:]]),
+            USUAL,
+            "--na-values '' '?' 'n/a'.",
+        ),
+        (
+            CHANCES.add_prefix("p").assign(y=DIGITS),
+            "--truth y --cutoff 0.5",
+            "for two classes",
+        ),
+    ],
+)
+def test_bad_input_gets_one_line(table, flags, message, capsys):
+    assert run(table, flags) == 1
+    printed = capsys.readouterr()
+    (line,) = printed.err.splitlines()
+    assert message in line
+    assert not re.search(r"y_true|dtype=|header=|target=", line)
+    assert [path.name for path in Path().iterdir()] == ["in.csv"]
+
+
+def test_a_file_that_is_not_there(capsys):
+    assert main(["report", "absent.csv", "--truth", "y"]) == 1
+    assert "absent.csv" in capsys.readouterr().err

@@ -33,6 +33,8 @@ parts:
   - caption: Reference
     chapters:
       - file: book/reference/teaching
+      - file: book/reference/audit
+      - file: book/reference/intervals
       - file: book/reference/commands
       - file: book/reference/performance
       - file: book/reference/api

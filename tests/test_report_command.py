@@ -201,3 +201,26 @@ def test_bad_input_gets_one_line(table, flags, message, capsys):
 def test_a_file_that_is_not_there(capsys):
     assert main(["report", "absent.csv", "--truth", "y"]) == 1
     assert "absent.csv" in capsys.readouterr().err
+
+
+def test_a_mistyped_option_gets_one_line(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run(VISITS, f"{USUAL} --cutoff 0,2")
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "--cutoff: invalid float value: '0,2'" in line
+
+
+def test_beside_probabilities_margins_are_models_and_amounts_are_not(capsys):
+    table = VISITS.assign(margin=LOGIT, bill=np.exp(LOGIT + 5), fold=np.arange(300) % 2)
+    assert run(table, USUAL) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "Models: old, new, margin. Not taken" in printed
+    assert "The probabilities of old cannot be trusted" in printed
+
+
+@pytest.mark.parametrize("prefix", ["net_", ""])
+def test_a_class_that_no_row_of_the_file_has(prefix):
+    rows = DIGITS != 11
+    assert run(CHANCES.add_prefix(prefix).assign(y=DIGITS)[rows], "--truth y") == 0
+    name = prefix.rstrip("_") or "model"
+    assert is_saved(ev.multiclass_report(DIGITS[rows], {name: CHANCES[rows]}))

@@ -39,6 +39,11 @@ def _as_column(name: str, values: Any) -> Array:
         column = np.array(values, dtype=object)  # NumPy made text of any 1 or NaN.
     if column.ndim == 2 and column.shape[1] == 1:
         column = column[:, 0]
+    if hasattr(values, "fit") and hasattr(values, "get_params"):
+        raise ValueError(
+            f"{name} must be a column of values, not a model. For scoring= in "
+            'scikit-learn, use a scorer, such as rccnrs.evaluation.scorer("kappa").'
+        )
     if column.ndim == 0:
         raise ValueError(
             f"{name} must be a list, array or series, not a {type(values).__name__}."

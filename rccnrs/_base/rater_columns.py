@@ -3,22 +3,18 @@
 A column is known here by its place, since names may repeat.
 """
 
-import re
 from collections.abc import Hashable
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
+from .column_names import names_a_summary, names_an_id
 from .columns import declared_order
 from .labels import plain
 from .types import Floats, Positions
 from .warn import warn_caller
 
-_NO_RATER = re.compile(
-    r"id|index|item|subject|rater|unnamed: 0|(item|subject|case|patient|row)id|.+[ _]id"
-    r"|all|total|sum|mean|avg|average|median"
-)
 # A long table has a subject, a rater and a rating, and perhaps a few notes.
 _MOST_COLUMNS_IF_LONG = 6
 
@@ -56,8 +52,7 @@ def warn_of_suspects(table: pd.DataFrame, suspects: set[int]) -> None:
 
 
 def names_no_rater(name: Hashable) -> bool:
-    """Whether a column's name says that it holds IDs or a summary."""
-    return bool(_NO_RATER.fullmatch(str(name).strip().lower()))
+    return names_an_id(name) or names_a_summary(name)
 
 
 def _long_keys(table: pd.DataFrame, suspects: set[int]) -> tuple[int, int] | None:

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -13,6 +14,7 @@ from ..datasets import read_table
 from ..display import save_report
 from ._predictions import as_scores, find_class, find_predictions
 
+_wrap = partial(fill, width=80, break_on_hyphens=False)
 _SLOW_TO_READ = 5_000_000  # Bytes.
 _READING = [
     "encoding",
@@ -57,14 +59,20 @@ def audit(options: Namespace) -> tuple[str, list[str]]:
         report = _two_classes(options, truth, models, table, shared)
     save_report(report, output, title=f"Audit of {options.file.name}")
 
-    lines = [report.advice[0], f"Models: {', '.join(map(str, models))}."]
+    taken = f"Models: {', '.join(map(str, models))}."
     if left_out := [name for name in candidates if name not in used]:
-        lines[-1] += (
-            f" Not taken for models: {', '.join(left_out)}. Use --scores to choose."
-        )
-    paragraphs = [fill(line, 80, break_on_hyphens=False) for line in lines]
+        names = ", ".join(left_out)
+        taken += f" Not taken for models: {names}. Use --scores to choose."
+    verdict, *points = report.advice
+    lines = [
+        _wrap(verdict),
+        *(_wrap(f"- {point}", subsequent_indent="  ") for point in points),
+        "",
+        _wrap(taken),
+        f"The report is in {output}",
+    ]
     not_judged = [name for name in table if name not in [*used, *(options.by or [])]]
-    return "\n".join([*paragraphs, f"The report is in {output}"]), not_judged
+    return "\n".join(lines), not_judged
 
 
 def _output_path(options: Namespace) -> Path:

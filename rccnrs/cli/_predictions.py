@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .._base.rater_columns import names_no_rater
+from .._base.column_names import names_an_id
 
 _SEPARATORS = " _-.:="
 
@@ -33,7 +33,7 @@ def find_predictions(
         kinds = "scores" if len(classes) == 2 else "a probability column for each class"
         raise ValueError(
             f"No column holds predictions of {truth.name!r}: its labels, or {kinds}. "
-            "Name the columns with --scores."
+            "Write any scores as plain numbers, or name the columns with --scores."
         )
     for name in singles:
         if n_missing := table[name].isna().sum():
@@ -60,22 +60,43 @@ def _probability_columns(
             if label is not None:
                 by_prefix[name[:start]][name] = label
                 break
+    if len(classes) > 2:
+        for prefix, columns in by_prefix.items():
+            columns |= _absent_classes(table, prefix, list(columns), classes)
     return {
         prefix.rstrip(f"{_SEPARATORS}([") or "model": columns
         for prefix, columns in by_prefix.items()
         # Two models called model_0 and model_1 are told from one by not adding up to 1.
-        if len(columns) == len(classes)
-        and (
-            len(classes) > 2
-            or (table[list(columns)].sum(axis=1) - 1).abs().max() < 0.05
-        )
+        if set(classes) <= set(columns.values())
+        and (len(classes) > 2 or _adds_up_to_one(table[list(columns)]))
     }
+
+
+def _adds_up_to_one(table: pd.DataFrame) -> bool:
+    return bool((table.sum(axis=1) - 1).abs().max() < 0.05)
+
+
+def _absent_classes(
+    table: pd.DataFrame, prefix: str, found: list[str], classes: list[Any]
+) -> dict[str, Any]:
+    """A model's columns for classes that no row of the file has, with those classes."""
+    others = [
+        name
+        for name, column in table.select_dtypes("float").items()
+        if name.startswith(prefix) and name not in found and column.between(0, 1).all()
+    ]
+    if not _adds_up_to_one(table[[*found, *others]]):
+        return {}
+    endings = {name: name.removeprefix(prefix).rstrip(")]") for name in others}
+    if isinstance(classes[0], str):
+        return endings
+    return {name: int(text) for name, text in endings.items() if text.isdecimal()}
 
 
 def _likely_models(
     table: pd.DataFrame, classes: list[Any], has_others: bool
 ) -> list[str]:
-    names = [name for name in table if not names_no_rater(name)]
+    names = [name for name in table if not names_an_id(name)]
     labels = [name for name in names if _holds_labels(table[name], classes)]
     if len(classes) > 2:
         return labels
@@ -84,6 +105,10 @@ def _likely_models(
     text_labels = [name for name in labels if name not in numbers]
     # Beside real scores, whole numbers are more often an age or a code than a model's.
     taken = fractions if fractions or text_labels or has_others else numbers
+    # Likewise beside probabilities, amounts: a model's margins would have both signs.
+    lowest, highest = table[taken].min(), table[taken].max()
+    if has_others or ((lowest >= 0) & (highest <= 1)).any():
+        taken = [name for name in taken if lowest[name] < 0 or highest[name] <= 1]
     return [name for name in names if name in [*taken, *text_labels]]
 
 
@@ -118,6 +143,6 @@ def as_scores(
         stray = given[~given.isin(truth.unique().tolist())].iloc[0]
         raise ValueError(
             f"Column {values.name!r} must hold scores, or the classes of "
-            f"{truth.name!r}, but it has {stray!r}."
+            f"{truth.name!r}, but it has {stray!r}. Write scores as plain numbers."
         )
     return values

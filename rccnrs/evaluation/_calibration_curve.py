@@ -51,7 +51,7 @@ def curve_with_band(
     # A stretch with no positives has none in any resample either, so there the band has
     # no width. It is made at least as wide as the rows near each point can justify.
     n_rows = len(order)
-    worth = np.sqrt(units.least_worth(np.ones(n_rows, dtype=bool)) / n_rows)
+    worth = _worth_of_a_row(positive - fitted[order], units)
     # An isotonic fit averages over about this many rows.
     n_near = 0.7 * np.cbrt((worth * n_rows) ** 2 / max(positive.var(), 1 / n_rows))
     ceiling = _ceiling(value, worth * sizes, n_near, confidence)
@@ -65,6 +65,15 @@ def curve_with_band(
             "rows": sizes.astype(int),
         }
     )
+
+
+def _worth_of_a_row(residuals: Floats, units: Units) -> float:
+    """How much of an independent row each is: less, the more a group's are alike."""
+    if_copies = units.effective_number(len(residuals)) / len(residuals)
+    totals = units.totals(residuals)
+    seen = (residuals @ residuals) / (totals @ totals) if totals.any() else 0
+    # A few rows may not show how alike they are, so the geometric middle is the most.
+    return float(np.clip(seen, if_copies, np.sqrt(if_copies)))
 
 
 def _refit(negatives: Floats, positives: Floats) -> Floats:

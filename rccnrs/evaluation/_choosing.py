@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._base.types import Flags, Floats
+from .._base.warn import warn_caller
+from ._decisions import cells_behind
 from ._measures import Measure, as_measure
 
 # Sums of weights carry rounding error, which must not decide a tie or a constraint.
@@ -45,6 +47,12 @@ def as_bounds(
             )
         for measure, limit in pairs.items():
             bounds.append(Bound(as_measure(measure), limit, is_ceiling))
+    for bound in bounds:
+        if bound.limit > 1 and cells_behind(bound.measure):
+            warn_caller(
+                f"{bound.measure.name} runs from 0 to 1, but its bound is "
+                f"{bound.limit:g}. For {bound.limit:g}%, give {bound.limit / 100:g}."
+            )
     return bounds
 
 

@@ -85,6 +85,11 @@ def cohen_kappa(
         # The columns are about to become arrays, which forget their order.
         labels = _declared_order(pair) if labels is None else labels
         pair, n_dropped = _without_gaps(pair)
+    elif n_gaps := sum(int(pd.isna(column).sum()) for column in as_columns(**pair)):
+        raise ValueError(
+            f"a and b have {n_gaps} missing labels. Drop those subjects, as "
+            "drop_incomplete=True does, or use krippendorff_alpha, which allows gaps."
+        )
     kappa = _count(pair, labels, None).kappa(weights, confidence)
     return replace(kappa, n_dropped=n_dropped)
 

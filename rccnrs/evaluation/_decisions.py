@@ -48,7 +48,8 @@ class Decisions:
         swaps = np.array([[1, 0, -1, 0], [0, 1, 0, -1]])
         nearby = self.counts + np.vstack([swaps, -swaps])
         values = measure._quietly(*nearby[(nearby >= 0).all(axis=1)].T)
-        changes = np.abs(values - measure._quietly(*self.counts))
+        with np.errstate(invalid="ignore"):  # A ratio may be infinite.
+            changes = np.abs(values - measure._quietly(*self.counts))
         return float(changes[np.isfinite(changes)].max(initial=0))
 
     def interval(
@@ -60,7 +61,7 @@ class Decisions:
         if np.isnan(value):
             return UNKNOWN
         worth = counts / self._design_effect(measure)
-        among = _cells_behind(measure)
+        among = cells_behind(measure)
         if among is None:
             low, high = _simulated_ends(measure, worth, counts.sum(), confidence)
         else:
@@ -81,7 +82,7 @@ class Decisions:
         """How many of these rows it takes to tell as much as one independent row."""
         if self.units.group_of_row is None:
             return 1.0
-        rows = np.array(_cells_behind(measure) or [True] * 4)[self._cell_of_row]
+        rows = np.array(cells_behind(measure) or [True] * 4)[self._cell_of_row]
         at_worst = max(rows.sum() / (self.units.least_worth(rows) or 1), 1)
         if_independent = float(self._effects(measure) ** 2 @ self.counts)
         spread = spread_of(self.influence(measure))
@@ -90,7 +91,8 @@ class Decisions:
         return max(1 / spread.temper(if_independent / spread.variance, 1 / at_worst), 1)
 
 
-def _cells_behind(measure: Measure) -> list[bool] | None:
+def cells_behind(measure: Measure) -> list[bool] | None:
+    """Which of tp, fp, fn and tn the measure is a share of, or None if it is none."""
     # A user's own formula may not be hashable.
     matches = (cells for known, cells in _SHARE_OF.items() if known is measure.formula)
     return next(matches, None)

@@ -137,10 +137,10 @@ def paired_spread(influence: Floats, step: float) -> Spread:
 
 
 def paired_interval(
-    gap: float, influence: Floats, step: float, confidence: float
+    gap: float, influence: Floats, step: float, confidence: float, df: float
 ) -> Interval:
     spread = paired_spread(influence, step)
-    reach = margin(spread.error, confidence, len(influence) - 1)
+    reach = margin(spread.error, confidence, df)
     return Interval(gap, gap - reach, gap + reach)
 
 

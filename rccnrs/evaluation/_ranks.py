@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from .._base.column_names import names_a_summary, warn_of_ids
 from .._base.columns import as_numbers
 from .._base.frames import as_pandas
 from .._base.intervals import upper_tail
@@ -121,6 +122,12 @@ def _as_results(results: Any) -> pd.DataFrame:
             f"{table.shape}."
         )
     check_model_limit("results", table.shape[1])
+    warn_of_ids("results", table)
+    for name in filter(names_a_summary, [*table.index, *table.columns]):
+        warn_caller(
+            f"{name!r} in results is counted like the others, but it is named like a "
+            "summary of them. If it is one, leave it out."
+        )
     numbers = {}
     for name, column in table.items():
         if pd.api.types.infer_dtype(column) in ("string", "categorical"):

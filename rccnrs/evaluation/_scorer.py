@@ -1,9 +1,10 @@
 """Our measures in the form that scikit-learn's model selection takes."""
 
+from inspect import isfunction
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import get_scorer, make_scorer, roc_auc_score
+from sklearn.metrics import log_loss, make_scorer, roc_auc_score
 
 from .._base.columns import as_columns
 from .._base.labels import find_positives
@@ -49,7 +50,9 @@ def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
     """
     name = measure if isinstance(measure, str) else None
     if name == "log_loss":
-        return get_scorer("neg_log_loss")
+        return make_scorer(
+            _log_loss, response_method="predict_proba", greater_is_better=False
+        )
     if name == "brier":
         return make_scorer(
             _brier,
@@ -65,6 +68,7 @@ def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
         )
     if name == "macro_f1" or (name in OF_ALL_CLASSES and pos_label is None):
         return make_scorer(_of_all_classes, measure=name)
+    _refuse_function_of_rows(measure)
     chosen = as_measure(measure)
     return make_scorer(
         _of_four_counts,
@@ -72,6 +76,25 @@ def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
         measure=chosen,
         pos_label=pos_label,
     )
+
+
+def _refuse_function_of_rows(measure: MeasureLike) -> None:
+    home = str(getattr(measure, "__module__", ""))
+    if isfunction(measure) and home.startswith(("sklearn.", "rccnrs.")):
+        raise ValueError(
+            f"{measure.__name__} takes columns, and a measure takes the four counts. "
+            'Name the measure, as in scorer("kappa"), or use make_scorer from '
+            "scikit-learn."
+        )
+
+
+def _refuse_labels(measure: str, scores: Any) -> None:
+    # TunedThresholdClassifierCV passes the labels that each threshold gives.
+    if np.asarray(scores).dtype.kind != "f":
+        raise ValueError(
+            f"{measure} judges scores, and was given labels. It cannot tune a "
+            'threshold: use a measure that depends on one, such as "kappa" or a cost.'
+        )
 
 
 def _of_four_counts(
@@ -105,18 +128,26 @@ def _of_all_classes(
 def _of_ranking(
     y_true: Any, scores: Any, *, measure: str, pos_label: Any, sample_weight: Any = None
 ) -> float:
+    _refuse_labels(measure, scores)
     return float(getattr(sweep(y_true, scores, pos_label, sample_weight), measure))
 
 
 def _roc_auc(y_true: Any, scores: Any, *, sample_weight: Any = None) -> float:
+    _refuse_labels("roc_auc", scores)
     return float(
         roc_auc_score(y_true, scores, multi_class="ovr", sample_weight=sample_weight)
     )
 
 
+def _log_loss(y_true: Any, probabilities: Any, *, sample_weight: Any = None) -> float:
+    _refuse_labels("log_loss", probabilities)
+    return float(log_loss(y_true, probabilities, sample_weight=sample_weight))
+
+
 def _brier(
     y_true: Any, probabilities: Any, *, pos_label: Any, sample_weight: Any = None
 ) -> float:
+    _refuse_labels("brier", probabilities)
     truth, values = as_columns(y_true=y_true, probabilities=probabilities)
     positive, _ = find_positives(truth, pos_label)
     return float(np.average((values - positive) ** 2, weights=sample_weight))

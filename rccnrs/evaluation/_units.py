@@ -1,11 +1,12 @@
 """What is independent in the data: each row, or each group of rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from .._base.column_names import name_of
 from .._base.columns import as_columns
 from .._base.labels import find_gaps
 from .._base.rows import check_row_order
@@ -15,6 +16,7 @@ from .._base.warn import warn_caller
 # Below these, the spread between groups is itself poorly known.
 FEW_GROUPS = 30
 FEW_GROUPS_OF_A_CLASS = 10
+FEW_EFFECTIVE_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Units:
     """The rows' groups, numbered from 0, or None if each row stands alone."""
 
     group_of_row: Positions | None = None
+    name: str | None = None
 
     @classmethod
     def of_groups(cls, groups: Array) -> Self:
@@ -60,6 +63,13 @@ class Units:
         sizes = self.totals(rows)
         return float(sizes.sum() ** 2 / max(sizes @ sizes, 1))
 
+    def effective_number(self, n_rows: int) -> float:
+        """The number of units, or fewer if some groups are much larger than others."""
+        return self.least_worth(np.ones(n_rows, dtype=bool))
+
+    def degrees_of_freedom(self, n_rows: int) -> float:
+        return max(self.effective_number(n_rows) - 1, 1)
+
 
 def as_groups(groups: Any, n_rows: int, **beside: Any) -> Array:
     """A checked column that names two or more groups, for the rows of ``beside``."""
@@ -79,7 +89,8 @@ def as_groups(groups: Any, n_rows: int, **beside: Any) -> Array:
 def as_units(groups: Any, *, y_true: Any, **beside: Any) -> Units:
     if groups is None:
         return Units()
-    return Units.of_groups(as_groups(groups, len(y_true), y_true=y_true, **beside))
+    column = as_groups(groups, len(y_true), y_true=y_true, **beside)
+    return replace(Units.of_groups(column), name=name_of(groups))
 
 
 def warn_if_few(units: Units, classes: Array) -> list[str]:
@@ -92,6 +103,11 @@ def warn_if_few(units: Units, classes: Array) -> list[str]:
         cause = f"There are only {n_groups} groups"
     elif rarest < FEW_GROUPS_OF_A_CLASS:
         cause = f"One class is in only {rarest} of the groups"
+    elif (n_effective := units.effective_number(len(classes))) < FEW_EFFECTIVE_GROUPS:
+        cause = (
+            f"The {n_groups:,} groups are so uneven in size that they count as about "
+            f"{n_effective:.0f}"
+        )
     else:
         return []
     message = f"{cause}. With so few groups the intervals are rough, and may be narrow."

@@ -163,10 +163,10 @@ def test_explore_difference():
     explorer = display.explore_difference(TRUTH, SCORES, -SCORES)
     line, ax = frame(explorer, 120)
     test = evaluation.delong_test(TRUTH, SCORES, -SCORES)
-    assert list(line) == [test.difference, test.low, test.high, test.pvalue]
+    assert_allclose(list(line), [test.difference, test.low, test.high, test.pvalue])
     bar, dot, _ = ax.lines[-3:]
-    assert list(bar.get_xdata()) == [test.low, test.high]
-    assert list(dot.get_xdata()) == [test.difference]
+    assert_allclose(bar.get_xdata(), [test.low, test.high])
+    assert_allclose(dot.get_xdata(), [test.difference])
     assert repr(explorer).endswith("p < 0.001")
 
 

@@ -266,7 +266,7 @@ def fitted_on(name):
         lambda n: display.plot_cutoffs(SWEEP, evaluation.Measure(n, lambda tp, *_: tp)),
         lambda n: display.plot_scores(evaluation.sweep([n, "z"], [1, 0], n)),
         lambda n: display.plot_deferral({n: evaluation.deferral_curve(SWEEP, 0)}),
-        lambda n: display.plot_intervals({n: evaluation.auc_interval(TRUTH, SCORES)}),
+        lambda n: display.plot_intervals({n: evaluation.cohen_kappa(TRUTH, TRUTH)}),
         lambda n: display.plot_ratings(pd.DataFrame({n: [1, 2], "z": [2, 3]})),
         lambda n: display.plot_trend(
             pd.DataFrame({"x": 1, "y": [1, 2], "repeat": [0, 1], "by": n}),

@@ -159,7 +159,7 @@ def test_a_given_cutoff_that_flags_nobody_or_breaks_a_bound():
 def test_a_cutoff_among_grades():
     grades = pd.qcut(VISITS["true"], 3, ["low", "mid", "high"])
     found = audit({"triage": grades}, cutoff="high")
-    assert found.advice[0].endswith("from the grade high.")
+    assert found.advice[0].endswith("its grade is at least high.")
     assert not found.calibrations
 
 

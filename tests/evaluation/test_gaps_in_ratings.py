@@ -107,3 +107,8 @@ def test_nothing_is_dropped_unless_asked():
         ev.icc(ratings(0))
     with pytest.raises(ValueError, match="Only 1 of the 3 subjects"):
         ev.kendall_w([[1, 2], [None, 1], [3, None]], drop_incomplete=True)
+
+
+def test_cohens_kappa_names_the_option_for_gaps():
+    with pytest.raises(ValueError, match="drop_incomplete=True"):
+        ev.cohen_kappa([1, 2, None, 1], [1, 2, 2, 1])

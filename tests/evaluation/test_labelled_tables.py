@@ -266,7 +266,8 @@ def test_a_cutoff_on_grades_is_known_by_its_name():
     assert (swept.at("mid").tp, swept.at("high").tp, swept.at(1).tp) == (15, 5, 15)
     with pytest.raises(ValueError, match="a number or a grade, not 'medium'"):
         swept.at("medium")
-    assert ev.report(truth, grades, n_resamples=20).advice[0].endswith("the grade mid.")
+    verdict = ev.report(truth, grades, n_resamples=20).advice[0]
+    assert verdict.endswith("its grade is at least mid.")
 
 
 def test_grades_that_are_numbers_keep_their_values_and_others_need_an_order():

@@ -96,8 +96,11 @@ def test_copies_of_a_row_in_one_group_add_no_certainty():
 def test_the_baseline_is_scikit_learns_dummy():
     dummy = DummyClassifier().fit(TABLE, PLACES).predict_proba(TABLE)
     found = ev.multiclass_report(PLACES, dummy)
+    # Every pair of a true class and a guess, as often as guessing in proportion gives.
+    truth, guesses = np.meshgrid(PLACES, PLACES)
+    macro_f1 = metrics.f1_score(truth.ravel(), guesses.ravel(), average="macro")
     assert found.baseline == pytest.approx(
-        class_measures(PLACES, dummy) | {"roc_auc_ovo": 0.5}
+        class_measures(PLACES, dummy) | {"roc_auc_ovo": 0.5, "macro_f1": macro_f1}
     )
     assert not found.recommended
     assert found.advice[0].startswith("No model is recommended. None beats")

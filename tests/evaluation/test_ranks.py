@@ -72,3 +72,11 @@ def test_too_few_tables_to_show_anything():
 def test_bad_results(table, message):
     with pytest.raises(ValueError, match=message):
         ev.rank_test(table)
+
+
+def test_ids_and_summaries_among_the_results_are_pointed_out():
+    table = pd.DataFrame(np.random.RandomState(0).rand(12, 2), columns=["a", "b"])
+    with pytest.warns(UserWarning, match="'index' of results"):
+        ev.rank_test(table.reset_index())
+    with pytest.warns(UserWarning, match="'mean' in results"):
+        ev.rank_test(pd.concat([table, table.agg(["mean"])]))

@@ -57,7 +57,7 @@ def test_report_names_only_the_rivals_that_it_cannot_tell_apart():
     y = np.arange(20) % 2
     found = ev.report(y, {"a": y, "copy": y, "flat": 0 * y}, n_resamples=5)
     assert "cannot tell its AUC from that of copy." in printed(found)
-    assert "kappa is better than that of copy, so" in printed(found)
+    assert "kappa is better than that of copy." in printed(found)
 
 
 def bootstrap_by_hand(y, scores, n_resamples, seed):
@@ -174,7 +174,7 @@ def test_every_printed_cutoff_flags_the_same_rows(scores):
     found = ev.report(y, scores, n_resamples=20)
     rule = ev.ThreeWayRule(found.cutoff, found.cutoff)
     shown = [
-        re.search(r"score of about (\S+)\.$", found.advice[0])[1],
+        re.search(r"is at least (\S+)\.$", found.advice[0])[1],
         re.search(r"these rows model (\S+)", printed(found))[1],
         re.search(r"<td>(.*?)</td>", found._repr_html_().split("Cut-offs")[1])[1],
         re.search(r"cutoff=(\S+),", repr(ev.sweep(y, scores).best_cutoff("f1")))[1],
@@ -189,7 +189,7 @@ def test_every_printed_cutoff_flags_the_same_rows(scores):
 def test_a_printed_cutoff_is_short_where_it_can_be():
     y, a, _ = two_models(0, 90)
     found = ev.report(y, a / 3, n_resamples=5)
-    assert re.search(r"about \d\.\d{1,4}\.$", found.advice[0])
+    assert re.search(r"least \d\.\d{1,4}\.$", found.advice[0])
 
 
 def test_the_advice_follows_the_confidence():
@@ -212,10 +212,10 @@ def test_the_report_says_when_no_model_is_needed():
             y, noise, measure=ev.expected_cost(fp=1, fn=1), n_resamples=20
         )
     assert "Recommended" not in printed(found)
-    assert "Flagging nobody (no row at all) does as well or better" in printed(found)
+    assert "Flagging nobody does as well or better" in printed(found)
     assert "its cost is 0.100" in printed(found)
     found = ev.report(y, noise, measure=ev.expected_cost(fp=1, fn=99), n_resamples=20)
-    assert "Flagging every row does as well or better: its cost is 0.900" in printed(
+    assert "Flagging everyone does as well or better: its cost is 0.900" in printed(
         found
     )
 

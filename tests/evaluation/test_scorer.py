@@ -138,3 +138,22 @@ def test_an_undefined_measure_scores_as_a_coin_does():
 def test_a_bare_measure_points_to_scorer(use):
     with pytest.raises(ValueError, match=r"evaluation\.scorer\(measure\)"):
         use(LogisticRegression())
+
+
+@pytest.mark.parametrize("y", [Y, Y == 1, LABELS])
+@pytest.mark.parametrize("measure", ["roc_auc", "break_even", "brier", "log_loss"])
+def test_a_measure_of_the_scores_cannot_tune_a_threshold(measure, y):
+    scoring = ev.scorer(measure, pos_label=y.max() if y.dtype.kind != "U" else "bad")
+    with pytest.raises(ValueError, match="cannot tune a threshold"):
+        TunedThresholdClassifierCV(LogisticRegression(), scoring=scoring).fit(X, y)
+
+
+@pytest.mark.parametrize("function", [ev.cohen_kappa, metrics.f1_score])
+def test_a_function_of_columns_is_no_measure(function):
+    with pytest.raises(ValueError, match='scorer\\("kappa"\\)'):
+        ev.scorer(function)
+
+
+def test_a_function_of_columns_is_no_scorer():
+    with pytest.raises(ValueError, match=r"rccnrs\.evaluation\.scorer"):
+        folds(ev.cohen_kappa, Y)

@@ -1,4 +1,4 @@
-"""What a reader should know beside the verdict, in plain words."""
+"""What to expect of the best model, and how its rivals compare, in plain words."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,36 +6,54 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._calibration import Calibration
+from ..._base.text import show_number
+from .._choosing import merit_of
 from .._intervals import Interval
 from .._measures import as_measure
 from .comparisons import Audits
 from .one_model import ModelAudit
-from .task import MIN_ROWS_PER_CLASS
-from .wording import (
-    counted,
-    listed,
-    percent,
-    percent_interval,
-    positive_class,
-    show_interval,
-)
+from .task import baseline_counts
+from .verdict import RULES, cutoff_in
+from .wording import listed, percent_interval, positive_class, show_interval
 
-# A fault of calibration is named only if it is both shown and large enough to matter.
-SLOPE_ALLOWED = (0.9, 1.1)
-INTERCEPT_ALLOWED = (-0.1, 0.1)
-GAP_ALLOWED = 0.02
-SHARE_OF_ROWS_ALLOWED = 0.2
 
-_GAPS_NAMED = {
-    "recall": "recall",
-    "fpr": "false positive rate",
-    "precision": "precision",
-    "roc_auc": "AUC",
-    "slope": "calibration slope",
-    "intercept": "calibration intercept",
-}
-_MOST_GAPS_NAMED = 5
+def on_the_gain(best: ModelAudit) -> Iterator[str]:
+    """What a recommended model gains over having none, or what its bounds cost."""
+    task, measure = best.task, best.task.measure
+    expected = best.on_new_rows(measure)
+    rules = baseline_counts(best.swept.positives, best.swept.negatives)
+    values = {rule: float(measure._quietly(*counts)) for rule, counts in rules.items()}
+    against = [
+        f"{show_number(value)} for {RULES[rule]}"
+        for rule, value in values.items()
+        if not np.isnan(value)
+    ]
+    sentence = f"On new rows, expect its {measure.name} to be {show_interval(expected)}"
+    yield f"{sentence}, against {listed(against)}." if against else f"{sentence}."
+
+    # Whoever asks for the fewest false alarms knows that flagging nobody has none.
+    if task.costs:
+        for rule, cost in values.items():
+            if cost < expected.value:
+                yield (
+                    f"So {RULES[rule]} would cost less. The model is recommended only "
+                    f"because you asked for {listed(task.bounds)}."
+                )
+
+
+def on_the_cutoff_given(best: ModelAudit) -> Iterator[str]:
+    task, measure, swept = best.task, best.task.measure, best.swept
+    top = merit_of(swept._counts, measure, task.bounds).max()
+    given = best.on_new_rows(measure)
+    best_end = given.high if measure.greater_is_better else given.low
+    if top > measure._sign * best_end:
+        cutoff = swept._best_within(measure, task.bounds).cutoff
+        yield (
+            "Another cut-off may do better: on these rows, which flatter it, the "
+            f"{measure.name} at {cutoff_in(swept, cutoff, is_given=False)} is "
+            f"{show_number(measure._sign * top)}. To judge that choice fairly, run the "
+            "report again with no cut-off given."
+        )
 
 
 def what_to_expect(best: ModelAudit) -> Iterator[str]:
@@ -48,19 +66,19 @@ def what_to_expect(best: ModelAudit) -> Iterator[str]:
         yield "At that cut-off it flags none of these rows."
     else:
         yield (
-            f"On new rows, expect it to find {percent_interval(recall)} of those that "
-            f"are {label}, and to be right about {percent_interval(precision)} of "
-            "those that it flags."
+            f"Expect it to find {percent_interval(recall)} of the rows that are "
+            f"{label}, and to be right about {percent_interval(precision)} of those "
+            "that it flags."
         )
     for bound in best.task.bounds:
         found = best.on_new_rows(bound.measure)
-        if not (
-            found.high <= bound.limit if bound.is_ceiling else found.low >= bound.limit
-        ):
-            yield (
-                f"These rows do not assure {bound}: on new rows, expect "
-                f"{show_interval(found)}."
-            )
+        ends_within = [
+            end <= bound.limit if bound.is_ceiling else end >= bound.limit
+            for end in (found.low, found.high)
+        ]
+        if not all(ends_within):
+            doubt = "These rows do not assure" if any(ends_within) else "It misses"
+            yield f"{doubt} {bound}: on new rows, expect {show_interval(found)}."
 
 
 def on_rivals(
@@ -93,7 +111,7 @@ def on_rivals(
     if close:
         yield (
             f"These rows cannot show that its {task.measure.name} is better than that "
-            f"of {listed(close)}, so other grounds may decide between them."
+            f"of {listed(close)}."
         )
     if alike:
         yield f"These rows cannot tell its AUC from that of {listed(alike)}."
@@ -105,100 +123,4 @@ def on_rivals(
         yield (
             f"The scores of {listed(backwards)} rank the rows backwards. They may be "
             f"scores for the other class, and not for {task.pos_label!r}."
-        )
-
-
-def on_probabilities(audits: Audits, best: Any) -> Iterator[str]:
-    faults = {
-        name: _fault_of(audit.calibration)
-        for name, audit in audits.items()
-        if audit.calibration
-    }
-    own = audits[best].calibration
-    if own and faults[best]:
-        yield (
-            f"The probabilities of {best} cannot be trusted: {faults[best]}. Use them "
-            "only to rank rows, or recalibrate them on other rows."
-        )
-    elif own:
-        slope = Interval(*own.measures.loc["slope"])
-        detail = (
-            "" if np.isnan(slope.value) else f": their slope is {show_interval(slope)}"
-        )
-        yield f"These rows show no clear fault in the probabilities of {best}{detail}."
-
-    sound = [name for name, fault in faults.items() if not fault and name != best]
-    if sound and faults.get(best):
-        yield (
-            f"If you need probabilities, those of {listed(sound)} show no clear fault."
-        )
-
-    others = [name for name, fault in faults.items() if fault and name != best]
-    for name in others[:3]:
-        yield f"The probabilities of {name} cannot be trusted: {faults[name]}."
-    if others[3:]:
-        yield f"Nor can those of {listed(others[3:])}."
-
-
-def _fault_of(found: Calibration) -> str | None:
-    if found.n_certain_and_wrong:
-        rows = counted(found.n_certain_and_wrong, "row")
-        return f"it was certain, with a probability of 0 or 1, and wrong on {rows}"
-    faults = []
-    for name, (least, most), if_below, if_above in [
-        ("slope", SLOPE_ALLOWED, "too extreme", "too timid"),
-        ("intercept", INTERCEPT_ALLOWED, "too high", "too low"),
-    ]:
-        line = Interval(*found.measures.loc[name])
-        if line.high < least or line.low > most:
-            word = if_below if line.high < least else if_above
-            faults.append(f"{word}, with a calibration {name} of {show_interval(line)}")
-    if faults:
-        return f"they are {', and '.join(faults)}"
-
-    curve = found.curve
-    outside = np.maximum(
-        curve["low"] - curve["probability"], curve["probability"] - curve["high"]
-    )
-    share = curve["rows"][outside > GAP_ALLOWED].sum() / curve["rows"].sum()
-    if share >= SHARE_OF_ROWS_ALLOWED:
-        return (
-            f"they lie outside the calibration curve's band for {percent(share)} of "
-            "the rows"
-        )
-    return None
-
-
-def on_subgroups(
-    measures: pd.DataFrame, sizes: pd.DataFrame, confidence: float
-) -> Iterator[str]:
-    largest = sizes["rows"].idxmax()
-    small = sizes.index[sizes["too_small"]]
-    gaps = {
-        (subgroup, measure): Interval(line["gap"], line["gap_low"], line["gap_high"])
-        for (subgroup, measure), line in measures.dropna(subset="gap").iterrows()
-        if measure in _GAPS_NAMED and subgroup not in small
-    }
-    shown = [key for key, gap in gaps.items() if gap.excludes(0, confidence, len(gaps))]
-    for subgroup, measure in shown[:_MOST_GAPS_NAMED]:
-        own, theirs = (measures.loc[(s, measure), "value"] for s in (subgroup, largest))
-        yield (
-            f"The {_GAPS_NAMED[measure]} is {own:.3f} in subgroup {subgroup}, against "
-            f"{theirs:.3f} in {largest}: a gap of "
-            f"{show_interval(gaps[subgroup, measure])}."
-        )
-    if len(shown) > _MOST_GAPS_NAMED:
-        yield (
-            "The tables show "
-            f"{counted(len(shown) - _MOST_GAPS_NAMED, 'more clear gap')}."
-        )
-    if gaps and not shown:
-        yield (
-            "No gap between subgroups is clear on these rows. The tables show how "
-            "large one could still be."
-        )
-    if len(small):
-        yield (
-            f"Too small to judge, with under {MIN_ROWS_PER_CLASS} rows of a class or "
-            f"all from one group: subgroup {listed(small)}."
         )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..._base.column_names import warn_of_ids
 from ..._base.columns import as_columns, as_probabilities, declared_order
 from ..._base.frames import as_pandas
 from ..._base.labels import distinct_labels, plain
@@ -76,6 +77,7 @@ def _by_model(predictions: Any, classes: list[Any]) -> dict[Any, Any]:
             "predictions must hold one or more models, with distinct names."
         )
     check_model_limit("predictions", len(names))
+    warn_of_ids("predictions", names)
     return {name: as_pandas(table[name]) for name in names}
 
 

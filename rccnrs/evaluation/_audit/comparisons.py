@@ -39,8 +39,8 @@ def compare_aucs(audits: Audits, confidence: float) -> pd.DataFrame:
 
 def _auc_test(a: Placements, b: Placements, confidence: float) -> Difference:
     gaps = a - b
-    n_groups = gaps.units.n_groups
-    df = np.inf if n_groups is None else n_groups - 1
+    units = gaps.units
+    df = units.degrees_of_freedom(len(gaps.shares)) if units.n_groups else np.inf
     if a.is_normal and b.is_normal:
         return t_test(gaps.mean, gaps.spread.error, confidence, df)
     # The made-up rows are placed a quarter of the way apart by the two models.
@@ -131,7 +131,8 @@ def _gap_in(
 ) -> Interval:
     influence = a.influence(measure) - b.influence(measure)
     step = max(a.step(measure), b.step(measure))
-    return paired_interval(gap, influence, step, confidence)
+    df = a.units.degrees_of_freedom(len(a.positive))
+    return paired_interval(gap, influence, step, confidence, df)
 
 
 def _gap_on_new_rows(a: ModelAudit, b: ModelAudit) -> Interval:
@@ -154,4 +155,5 @@ def _gap_in_brier(a: ModelAudit, b: ModelAudit) -> Interval:
         first.influence - second.influence,
         0.25 / len(task.positive),  # A perfect probability, against one half.
         task.confidence,
+        task.units.degrees_of_freedom(len(task.positive)),
     )

@@ -1,7 +1,12 @@
 """How each part of a report was computed, for whoever must defend it."""
 
 from .._units import Units
-from .advice import GAP_ALLOWED, INTERCEPT_ALLOWED, SHARE_OF_ROWS_ALLOWED, SLOPE_ALLOWED
+from .calibration_advice import (
+    GAP_ALLOWED,
+    INTERCEPT_ALLOWED,
+    SHARE_OF_ROWS_ALLOWED,
+    SLOPE_ALLOWED,
+)
 from .task import Task
 from .wording import listed
 
@@ -51,7 +56,10 @@ def of_many_classes(
             "A row is given its most probable class, or the first of those that tie. "
             "AUC is the mean over the classes of each against the rest, and AUC by "
             "pairs is Hand and Till's (2001). Log loss has Fay and Feuer's (1997) "
-            "gamma interval. A true class given a probability of 0 costs about 36."
+            "gamma interval. A true class given a probability of 0 costs about 36. "
+            "Probabilities are called untrustworthy if the mean of each row's highest "
+            f"lies over {GAP_ALLOWED} outside the accuracy's interval, or if their log "
+            "loss is clearly worse than with no model. Subtler faults go unnamed."
         )
     if n_models > 1:
         parts["Differences"] = (
@@ -62,8 +70,9 @@ def of_many_classes(
 
 
 def _scope(units: Units) -> str:
+    groups = "The groups" if units.name is None else f"The groups, by {units.name},"
     independence = (
-        "The groups are taken as independent, and the rows within one are not: "
+        f"{groups} are taken as independent, and the rows within one are not: "
         "variances are summed over groups, and resampling draws whole groups."
         if units.n_groups
         else "The rows are taken as independent. If several belong to one person or "
@@ -78,19 +87,15 @@ def _scope(units: Units) -> str:
 
 def _verdict(task: Task) -> str:
     within = f", of those with {listed(task.bounds)}" if task.bounds else ""
-    text = (
+    return (
         f"The best model has the best {task.measure.name} expected on new "
         f"rows{within}. It is recommended if the interval of its gain over flagging "
-        "nobody, and over flagging everyone, lies above 0. Bonferroni's rule widens "
-        "that interval for the number of models. The winner's own figures are not "
-        "corrected for its having won."
+        "nobody, and over flagging everyone, lies above 0. If one of those breaks a "
+        "bound, or has no such figure, the model must instead beat flagging at random: "
+        "its recall must be clearly above its false positive rate. Bonferroni's rule "
+        "widens the intervals for the number of models. The winner's own figures are "
+        "not corrected for its having won."
     )
-    if task.bounds:
-        text += (
-            " A rule that breaks a bound does not count, and the AUC must be clear of "
-            "0.5."
-        )
-    return text
 
 
 def _cutoffs(task: Task) -> str:
@@ -125,13 +130,14 @@ def _ranking(task: Task, n_models: int) -> str:
     text = (
         f"The AUC's variance is {variance}. Those of average precision and the "
         f"break-even point come from {task.n_resamples:,} bootstrap samples. Both "
-        "depend on how common the positive class is, and their lower ends allow for "
-        f"their upward bias. Each range is {_TEMPERED}"
+        "depend on how common the positive class is, and their intervals allow for "
+        f"that varying, and for their upward bias. Each range is {_TEMPERED}"
     )
     if n_models > 1:
         text += (
             " AUCs are compared by a paired test with the same kind of variance, "
-            "enlarged where an AUC is too near 1 for the sample."
+            "enlarged where a class is too small, or an AUC too near 0 or 1, for that "
+            "test to be trusted."
         )
     return text
 
@@ -147,7 +153,7 @@ _CALIBRATION = (
     "untrustworthy if one of 0 or 1 proves wrong, if the slope's interval lies outside "
     f"{SLOPE_ALLOWED[0]} to {SLOPE_ALLOWED[1]} or the intercept's outside "
     f"±{INTERCEPT_ALLOWED[1]}, or if they miss the band by over {GAP_ALLOWED} for "
-    f"{SHARE_OF_ROWS_ALLOWED:.0%} of the rows."
+    f"{SHARE_OF_ROWS_ALLOWED:.0%} of the rows of either class."
 )
 _NET_BENEFIT = (
     "At a threshold t it is (hits − false alarms × t / (1 − t)) / rows (Vickers and "
@@ -158,7 +164,7 @@ _NET_BENEFIT = (
 _DIFFERENCES = (
     "Differences between models have paired t intervals from the delta method. Two "
     "made-up rows, one in favour of each model, keep them from being too narrow where "
-    "the models seldom disagree."
+    "the models seldom disagree. Uneven groups get fewer degrees of freedom."
 )
 _SUBGROUPS = (
     "Each subgroup is judged as the whole is, on its own rows. The figures are not "

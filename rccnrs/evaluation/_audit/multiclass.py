@@ -19,7 +19,7 @@ from .._intervals import paired_spread
 from .._pairs import holm
 from .._units import as_units, warn_if_few
 from . import methods
-from .class_advice import class_advice, class_verdict
+from .class_advice import class_advice, class_verdict, on_class_probabilities
 from .class_inputs import Predictions, read_predictions
 from .class_measures import OF_PROBABILITIES, Measured, Truth, by_class, overall
 from .comparisons import TEST_COLUMNS
@@ -97,9 +97,17 @@ def multiclass_report(
     baseline = _baseline(truth, has_probabilities)
     best, recommended, verdict = class_verdict(measures, measure, baseline, confidence)
     matrices = {name: _matrix(truth, model, classes) for name, model in models.items()}
-    advice = class_advice(best, measure, tests, class_table, matrices[best], confidence)
+    advice = [
+        verdict,
+        *class_advice(best, measure, tests, class_table, matrices[best], confidence),
+    ]
+    for name, model in models.items():
+        if model.probabilities is not None:
+            advice += on_class_probabilities(
+                name, model.probabilities, measures.loc[name], baseline
+            )
     return MulticlassReport(
-        advice=[verdict, *advice, *cautions],
+        advice=advice + cautions,
         recommended=recommended,
         model=best,
         measure=measure,
@@ -124,11 +132,10 @@ def _matrix(truth: Truth, model: Predictions, classes: list[Any]) -> ConfusionMa
 
 def _baseline(truth: Truth, has_probabilities: bool) -> dict[str, float]:
     shares = truth.sizes[truth.present] / len(truth.places)
-    commonest = shares.max()
     found = {
-        "accuracy": commonest,
+        "accuracy": shares.max(),
         "balanced_accuracy": 1 / len(shares),
-        "macro_f1": 2 * commonest / (1 + commonest) / len(shares),
+        "macro_f1": 1 / len(shares),
         "kappa": 0,
         "mcc": 0,
     }
@@ -154,9 +161,7 @@ def _compare(
                 all_right = np.ones(len(truth.places), dtype=bool)
                 test = mcnemar_test(all_right, *are_right, confidence=truth.confidence)
             else:
-                test = _paired_test(
-                    measured[a][name], measured[b][name], truth.confidence
-                )
+                test = _paired_test(truth, measured[a][name], measured[b][name])
             lines[a, b, name] = astuple(test)
     table = frame_of(lines, ["a", "b", "measure"], TEST_COLUMNS)
     table["pvalue_holm"] = (
@@ -167,9 +172,8 @@ def _compare(
     return table
 
 
-def _paired_test(a: Measured, b: Measured, confidence: float) -> Difference:
+def _paired_test(truth: Truth, a: Measured, b: Measured) -> Difference:
     influence = a.influence - b.influence
     error = paired_spread(influence, max(a.step, b.step)).error
-    return t_test(
-        a.interval.value - b.interval.value, error, confidence, len(influence) - 1
-    )
+    df = truth.units.degrees_of_freedom(len(truth.places))
+    return t_test(a.interval.value - b.interval.value, error, truth.confidence, df)

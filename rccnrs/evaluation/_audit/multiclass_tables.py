@@ -26,7 +26,8 @@ def multiclass_sections(report: "MulticlassReport") -> Iterator[Section]:
         "Overall",
         "Accuracy counts every row alike. Balanced accuracy, macro F1 and AUC count "
         "every class alike. Kappa and MCC are 0 for guessing. Higher is better, except "
-        "for log loss. The last line knows only how common each class is.",
+        "for log loss. The last line is the best that can be had from knowing only "
+        "how common each class is.",
         interval_tables(overall, "model"),
     )
     if len(report.comparisons):

@@ -79,7 +79,8 @@ def audit_model(task: Task, as_given: Any, scores: Array, cutoff: Any) -> ModelA
     expected_counts = resampled.without_optimism(decisions.counts)
     held_out = float(resampled.lines["held_out"].mean())
     # Under a bound, the samples' cut-offs stray too far to speak for the one chosen.
-    if task.bounds or np.isnan(held_out):
+    # A ratio's mean is lost to one sample that divides by 0.
+    if task.bounds or not np.isfinite(held_out):
         held_out = float(task.measure._quietly(*expected_counts))
 
     placed = Placements.of(task.positive, scores, task.units)

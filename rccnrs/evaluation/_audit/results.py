@@ -60,6 +60,8 @@ class Report:
         Those models' net benefit at three thresholds, with ``flag_all`` beside it.
     decision_curves : dict
         The same at many thresholds, as from :func:`net_benefit`.
+    by : list of str
+        The names of the columns that make the subgroups, if they have names.
     subgroups : DataFrame or None
         With ``by``: the measures of ``model`` in each subgroup, and each one's ``gap``,
         from ``gap_low`` to ``gap_high``, to the largest subgroup.
@@ -94,6 +96,7 @@ class Report:
     calibrations: dict[str, Calibration] = field(default_factory=dict)
     net_benefit: pd.DataFrame = field(default_factory=pd.DataFrame)
     decision_curves: dict[str, pd.DataFrame] = field(default_factory=dict)
+    by: list[str] = field(default_factory=list)
     subgroups: pd.DataFrame | None = None
     subgroup_sizes: pd.DataFrame | None = None
     n_groups: int | None = None
@@ -141,8 +144,9 @@ class MulticlassReport:
         A paired test for each pair of models and each measure that both have.
         ``pvalue_holm`` allows for the several pairs within one measure.
     baseline : dict
-        The measures of ignoring the rows: of always answering the commonest class, and
-        of giving every row the classes' shares as its probabilities.
+        The best that each measure can be by ignoring the rows: by always answering the
+        commonest class, by guessing in proportion to the classes' shares (for macro
+        F1), or by giving those shares as every row's probabilities.
     matrices : dict
         Each model's :class:`ConfusionMatrix`.
     n_groups : int or None

@@ -1,11 +1,12 @@
 """One model in each part of the population, at the cut-off that all parts share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from ..._base.column_names import name_of
 from ..._base.columns import as_columns, by_model, declared_order, holds_several_models
 from ..._base.labels import find_gaps, plain
 from ..._base.limits import MAX_SUBGROUPS, check_limit
@@ -33,15 +34,16 @@ _COLUMNS = [*Interval._fields, "gap", "gap_low", "gap_high"]
 class Subgroups:
     names: list[Any]
     of_row: Positions
+    columns: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, by: Any, y_true: Any) -> Self:
         """From one column, or from every combination of several that occurs."""
-        columns = by_model(by).values() if holds_several_models(by) else [by]
-        first, *others = (cls._of_column(column, y_true) for column in columns)
+        columns = by_model(by) if holds_several_models(by) else {name_of(by): by}
+        first, *others = (cls._of_column(each, y_true) for each in columns.values())
         for other in others:
             first = first._crossed_with(other)
-        return first
+        return replace(first, columns=[str(n) for n in columns if n is not None])
 
     @classmethod
     def _of_column(cls, by: Any, y_true: Any) -> Self:

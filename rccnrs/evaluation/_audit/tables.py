@@ -8,7 +8,7 @@ import pandas as pd
 from ..._base.text import show_pvalue
 from .document import Section, Table, cell
 from .verdict import cutoff_in
-from .wording import counted, percent
+from .wording import counted, listed, percent
 
 if TYPE_CHECKING:
     from .results import Report
@@ -50,7 +50,7 @@ def interval_tables(frame: pd.DataFrame, corner: str) -> list[Table]:
 def tests_table(tests: pd.DataFrame) -> Table:
     lines = [
         [
-            f"{a} less {b}",
+            f"{a} minus {b}",
             cell(test["difference"], test["low"], test["high"]),
             show_pvalue(test["pvalue"]),
             show_pvalue(test["pvalue_holm"]),
@@ -87,17 +87,7 @@ def two_class_sections(report: "Report") -> Iterator[Section]:
         yield _calibration(report)
         yield _net_benefit(report)
     if len(report.differences):
-        yield Section(
-            f"Against {report.model}",
-            f"Each other model's figure less that of {report.model}, on the same rows. "
-            "Where the range includes 0, these rows cannot tell the two apart."
-            + (
-                " Net benefit is at the middle threshold."
-                if report.calibrations
-                else ""
-            ),
-            interval_tables(report.differences, "model"),
-        )
+        yield _against_the_best(report)
     if report.subgroups is not None and report.subgroup_sizes is not None:
         yield from _subgroups(report, report.subgroups, report.subgroup_sizes)
 
@@ -159,11 +149,17 @@ def _on_new_rows(report: "Report") -> Section:
 
 def _ranking(report: "Report") -> Section:
     note = (
-        "How well the scores put positives first, whatever the cut-off. 1 is perfect."
+        "How well the scores put positives first, whatever the cut-off. 1 is perfect. "
+        "The AUC is the chance that a positive scores above a negative. Average "
+        "precision is the mean precision as each positive is found, and the break-even "
+        "point is where precision equals recall."
     )
     tables = interval_tables(report.measures, "model")
     if len(report.comparisons):
-        note += " The last table has the differences in AUC."
+        note += (
+            " The last table has the differences in AUC. Holm's p-value allows for "
+            "there being several pairs."
+        )
         tables.append(tests_table(report.comparisons))
     return Section("Ranking", note, tables)
 
@@ -199,6 +195,19 @@ def _net_benefit(report: "Report") -> Section:
     )
 
 
+def _against_the_best(report: "Report") -> Section:
+    note = (
+        f"Each other model's figure minus that of {report.model}, on the same rows. "
+        "Where the range includes 0, these rows cannot tell the two apart."
+    )
+    if len(report.sweeps) > 2:
+        note += " The advice asks for a wider margin, since there are several rivals."
+    if report.calibrations:
+        note += " Net benefit is at the middle threshold."
+    tables = interval_tables(report.differences, "model")
+    return Section(f"Against {report.model}", note, tables)
+
+
 def _subgroups(
     report: "Report", measures: pd.DataFrame, sizes: pd.DataFrame
 ) -> Iterator[Section]:
@@ -224,7 +233,7 @@ def _subgroups(
     labelled = measures.rename(index=names, level="subgroup")
     others = labelled.drop(index=measure, level="measure")
     yield Section(
-        "Subgroups",
+        f"Subgroups by {listed(report.by)}" if report.by else "Subgroups",
         f"The figures of {report.model} in each subgroup, at the one cut-off that they "
         "share.",
         [
@@ -248,7 +257,7 @@ def _subgroups(
         ]
         yield Section(
             "Gaps between subgroups",
-            f"Each subgroup's figure less that of the largest, {largest}. Among many "
+            f"Each subgroup's figure minus that of the largest, {largest}. Among many "
             "ranges, a few will exclude 0 by chance. The advice allows for that.",
             interval_tables(gaps, "subgroup"),
         )

@@ -8,21 +8,24 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..._base.checks import check_count
+from ..._base.column_names import warn_of_ids
 from ..._base.columns import by_model, scores_by_model
 from ..._base.intervals import upper_tail
 from ..._base.labels import find_positives
 from ..._base.limits import check_model_limit
 from ..._base.progress import with_progress
-from ..._base.types import Flags
+from ..._base.types import Array, Flags
 from .._choosing import as_bounds
 from .._intervals import Interval
 from .._measures import MeasureLike, as_measure
 from .._units import as_units, warn_if_few
 from . import advice, comparisons, methods
+from .calibration_advice import on_probabilities
 from .comparisons import Audits
 from .frames import frame_of
 from .one_model import ModelAudit, audit_model
 from .results import Report
+from .subgroup_advice import on_subgroups
 from .subgroups import Subgroups, subgroup_measures, subgroup_sizes
 from .task import MIN_ROWS_PER_CLASS, Task, fewest_of_a_class
 from .verdict import verdict
@@ -57,6 +60,7 @@ def report(
         Each row's true class, one of two, with at least five rows of each.
     scores : array-like, mapping or DataFrame
         One model's scores, or up to 200 models' by name, on rows not used in training.
+        Two columns that are named after the classes, and add up to 1, are one model's.
     pos_label : optional
         The positive class, as in :func:`sweep`.
     measure : str, Measure or function
@@ -90,10 +94,14 @@ def report(
     """
     check_count("n_resamples", n_resamples, 1)
     upper_tail(confidence)  # For its check alone, before any long work.
-    as_given = by_model(scores)
-    check_model_limit("scores", len(as_given))
+    check_model_limit("scores", len(by_model(scores)))
     truth, columns = scores_by_model(y_true, scores)
     positive, pos_label = find_positives(truth, pos_label)
+    as_given = by_model(scores)
+    if _are_class_probabilities(columns, truth):
+        as_given = {"model": as_given[pos_label]}
+        columns = {"model": columns[pos_label]}
+    warn_of_ids("scores", as_given)
     _check_class_sizes(positive)
     subgroups = None if by is None else Subgroups.of(by, y_true)
     cutoffs = _cutoff_by_model(cutoff, list(as_given))
@@ -116,6 +124,13 @@ def report(
         for name in with_progress(list(as_given), "model", show=progress)
     }
     return _assemble(task, audits, subgroups, cautions)
+
+
+def _are_class_probabilities(columns: dict[Any, Array], truth: Array) -> bool:
+    """Whether these are one model's two columns from ``predict_proba``."""
+    if len(columns) != 2 or set(columns) != set(pd.unique(truth)):
+        return False
+    return np.allclose(sum(columns.values()), 1, atol=0.01)
 
 
 def _check_class_sizes(positive: Flags) -> None:
@@ -170,17 +185,20 @@ def _assemble(
     differences = comparisons.differences(audits, name, thresholds[1])
 
     recommended, decision = verdict(name, best, len(audits))
-    sentences = [
-        decision,
-        *advice.what_to_expect(best),
-        *advice.on_rivals(audits, name, auc_tests, differences),
-        *advice.on_probabilities(audits, name),
-    ]
+    sentences = [decision]
+    if recommended:
+        sentences += advice.on_the_gain(best)
+    sentences += advice.what_to_expect(best)
+    if task.cutoffs_are_given:
+        sentences += advice.on_the_cutoff_given(best)
+    sentences += advice.on_rivals(audits, name, auc_tests, differences)
+    sentences += on_probabilities(audits, name)
+
     by_subgroup = sizes = None
     if subgroups is not None:
         by_subgroup = subgroup_measures(subgroups, best)
         sizes = subgroup_sizes(subgroups, best)
-        sentences += advice.on_subgroups(by_subgroup, sizes, task.confidence)
+        sentences += on_subgroups(task, by_subgroup, sizes, is_recommended=recommended)
 
     calibrations = {n: a.calibration for n, a in audits.items() if a.calibration}
     rankings = {
@@ -212,6 +230,7 @@ def _assemble(
         calibrations=calibrations,
         net_benefit=comparisons.net_benefits(audits, thresholds),
         decision_curves=comparisons.decision_curves(audits, thresholds),
+        by=[] if subgroups is None else subgroups.columns,
         subgroups=by_subgroup,
         subgroup_sizes=sizes,
         n_groups=task.units.n_groups,

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from ..._base.text import show_cutoff, show_number
 from ..._base.types import Floats
 from .._choosing import TOLERANCE, merit_of
-from .._measures import Measure
+from .._measures import Measure, as_measure
 from .._sweep import Sweep
 from .one_model import ModelAudit
 from .task import FLAG_ALL, FLAG_NONE, baseline_counts
-from .wording import listed, positive_class, show_interval
+from .wording import listed, percent_interval, positive_class, show_interval
 
-_RULES = {FLAG_NONE: "nobody (no row at all)", FLAG_ALL: "every row"}
+RULES = {FLAG_NONE: "flagging nobody", FLAG_ALL: "flagging everyone"}
 
 
 def cutoff_in(swept: Sweep, cutoff: float, *, is_given: bool) -> str:
@@ -23,16 +23,16 @@ def cutoff_in(swept: Sweep, cutoff: float, *, is_given: bool) -> str:
 def verdict(name: object, best: ModelAudit, n_models: int) -> tuple[bool, str]:
     """Whether the best model is recommended, and the sentences that say so."""
     task, swept = best.task, best.swept
-    lowest = "a score of" if task.cutoffs_are_given else "a score of about"
     cutoff = cutoff_in(swept, best.cutoff, is_given=task.cutoffs_are_given)
     choice = (
-        f"{name}, calling a row {positive_class(task.pos_label)} from "
-        f"{'the grade' if swept.grades else lowest} {cutoff}."
+        f"{name}, calling a row {positive_class(task.pos_label)} if its "
+        f"{'grade' if swept.grades else 'score'} is at least {cutoff}."
     )
-    objection = _broken_bounds(best) or _baseline_objection(best, n_models)
-    objection = objection or _chance_objection(best, n_models)
+    # The best of several was picked, so each gets a share of the room for error.
+    strict = 1 - (1 - task.confidence) / n_models
+    objection = _broken_bounds(best) or _baseline_objection(best, strict)
     if objection:
-        return False, f"No model is recommended. {objection} The best model is {choice}"
+        return False, f"No model is recommended. {objection} The nearest is {choice}"
     return True, f"Recommended: {choice}"
 
 
@@ -42,7 +42,7 @@ def _broken_bounds(best: ModelAudit) -> str | None:
     return f"At the cut-off given, none has {listed(broken)}." if broken else None
 
 
-def _baseline_objection(best: ModelAudit, n_models: int) -> str | None:
+def _baseline_objection(best: ModelAudit, confidence: float) -> str | None:
     """A sentence, unless the model is shown to beat each allowed rule without one."""
     task, measure = best.task, best.task.measure
     rules = baseline_counts(best.swept.positives, best.swept.negatives)
@@ -55,32 +55,34 @@ def _baseline_objection(best: ModelAudit, n_models: int) -> str | None:
         theirs = show_number(measure._sign * merits[rule])
         if not own > merits[rule] + TOLERANCE:
             return (
-                f"Flagging {_RULES[rule]} does as well or better: its {measure.name} "
-                f"is {theirs}, against the best model's "
+                f"{RULES[rule].capitalize()} does as well or better: its "
+                f"{measure.name} is {theirs}, against the best model's "
                 f"{show_number(measure._sign * own)}."
             )
-        # The best of several was picked, so each gets a share of the room for error.
-        strict = 1 - (1 - task.confidence) / n_models
         gain = Measure("gain", _GainOver(rule, measure))
-        if not best.decisions.interval(gain, strict, best.expected_counts).low > 0:
+        if not _is_above_zero(gain, best, confidence):
             return (
-                f"These rows cannot show that any beats flagging {_RULES[rule]}, whose "
-                f"{measure.name} is {theirs}, against the best model's "
-                f"{show_interval(best.on_new_rows(measure))}. More rows might."
+                f"These rows cannot show that the best model beats {RULES[rule]}, "
+                f"whose {measure.name} is {theirs}, against the model's "
+                f"{show_interval(best.on_new_rows(measure))}."
             )
-    return None
+    # Where a rule is ruled out, or its measure undefined, chance must be beaten too.
+    return _chance_objection(best, confidence) if len(allowed) < len(rules) else None
 
 
-def _chance_objection(best: ModelAudit, n_models: int) -> str | None:
-    # Under a bound, even flagging rows at random may beat both of the plain rules.
-    auc = best.ranking["roc_auc"]
-    is_shown = auc.value > 0.5 and auc.excludes(0.5, best.task.confidence, n_models)
-    if is_shown or not best.task.bounds:
+def _chance_objection(best: ModelAudit, confidence: float) -> str | None:
+    if _is_above_zero(as_measure("youden"), best, confidence):
         return None
+    recall, fpr = (best.on_new_rows(as_measure(name)) for name in ("recall", "fpr"))
     return (
-        "These rows cannot show that any beats flagging rows at random: the best "
-        f"model's AUC is {show_interval(auc)}."
+        "These rows cannot show that the best model beats flagging rows at random: it "
+        f"flags {percent_interval(recall)} of the positives, and "
+        f"{percent_interval(fpr)} of the negatives."
     )
+
+
+def _is_above_zero(measure: Measure, best: ModelAudit, confidence: float) -> bool:
+    return best.decisions.interval(measure, confidence, best.expected_counts).low > 0
 
 
 @dataclass(frozen=True)

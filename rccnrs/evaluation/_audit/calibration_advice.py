@@ -1,0 +1,85 @@
+"""Whether each model's probabilities can be trusted, in plain words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .._calibration import Calibration
+from .._intervals import Interval
+from .comparisons import Audits
+from .wording import counted, listed, percent, show_interval
+
+# A fault of calibration is named only if it is both shown and large enough to matter.
+SLOPE_ALLOWED = (0.9, 1.1)
+INTERCEPT_ALLOWED = (-0.1, 0.1)
+GAP_ALLOWED = 0.02
+SHARE_OF_ROWS_ALLOWED = 0.3
+
+
+def on_probabilities(audits: Audits, best: Any) -> Iterator[str]:
+    faults = {
+        name: _fault_of(audit.calibration)
+        for name, audit in audits.items()
+        if audit.calibration
+    }
+    own = audits[best].calibration
+    if own and faults[best]:
+        yield (
+            f"The probabilities of {best} cannot be trusted: {faults[best]}. Use them "
+            "only to rank rows, or recalibrate them on other rows."
+        )
+    elif own:
+        slope = Interval(*own.measures.loc["slope"])
+        detail = (
+            "" if np.isnan(slope.value) else f": their slope is {show_interval(slope)}"
+        )
+        yield f"These rows show no clear fault in the probabilities of {best}{detail}."
+
+    sound = [name for name, fault in faults.items() if not fault and name != best]
+    if sound and faults.get(best):
+        yield (
+            f"If you need probabilities, those of {listed(sound)} show no clear fault."
+        )
+
+    others = [name for name, fault in faults.items() if fault and name != best]
+    for name in others[:3]:
+        yield f"The probabilities of {name} cannot be trusted: {faults[name]}."
+    if others[3:]:
+        yield f"Nor can those of {listed(others[3:])}."
+
+
+def _fault_of(found: Calibration) -> str | None:
+    if found.n_certain_and_wrong:
+        rows = counted(found.n_certain_and_wrong, "row")
+        return (
+            f"it was certain, with a probability of 0 or 1, and wrong on {rows} (if "
+            "they were rounded, give more decimals)"
+        )
+    faults = []
+    for name, (least, most), if_below, if_above in [
+        ("slope", SLOPE_ALLOWED, "too extreme", "too timid"),
+        ("intercept", INTERCEPT_ALLOWED, "too high", "too low"),
+    ]:
+        line = Interval(*found.measures.loc[name])
+        if line.high < least or line.low > most:
+            word = if_below if line.high < least else if_above
+            faults.append(f"{word}, with a calibration {name} of {show_interval(line)}")
+    if faults:
+        return f"they are {', and '.join(faults)}"
+
+    curve = found.curve
+    outside = np.maximum(
+        curve["low"] - curve["probability"], curve["probability"] - curve["high"]
+    )
+    # By class, since the few rows at high risk hold much of a rare one.
+    positives = curve["rows"] * curve["value"]
+    classes = {"positives": positives, "negatives": curve["rows"] - positives}
+    for name, rows in classes.items():
+        share = rows[outside > GAP_ALLOWED].sum() / rows.sum()
+        if share >= SHARE_OF_ROWS_ALLOWED:
+            return (
+                f"they lie outside the calibration curve's band for about "
+                f"{percent(share)} of the {name}"
+            )
+    return None

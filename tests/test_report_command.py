@@ -39,6 +39,11 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def no_progress_bar_on_a_slow_machine(monkeypatch):
+    monkeypatch.setattr("rccnrs._base.progress._PATIENCE_IN_SECONDS", 3600)
+
+
 def run(table, flags, **saving):
     table.to_csv("in.csv", index=False, **saving)
     return main(["report", "in.csv", *shlex.split(flags)])
@@ -171,7 +176,12 @@ def test_long_work_shows_its_progress(capsys, monkeypatch):
         (VISITS, f"{USUAL} --sheet one", "cannot be read in this way"),
         (VISITS, f"{USUAL} -o in.csv", "would overwrite"),
         (VISITS, f"{USUAL} -o nowhere/r.html", "a folder that exists"),
-        (VISITS, "--truth age --positive 20", "No column holds predictions"),
+        (VISITS, "--truth age", "No column holds predictions"),
+        (
+            VISITS.assign(outcome=["Total", *VISITS["outcome"][1:]]),
+            USUAL,
+            "3 classes, the rarest being 'Total' (1 of the rows)",
+        ),
         (VISITS[["outcome", "sex"]], USUAL, "No column holds predictions"),
         (VISITS[:8], USUAL, "needs 5 rows of each class"),
         (VISITS[:0], USUAL, "no row"),

@@ -12,7 +12,7 @@ import pandas as pd
 from .. import evaluation
 from ..datasets import read_table
 from ..display import save_report
-from ._predictions import as_scores, find_class, find_predictions
+from ._predictions import as_scores, describe_classes, find_class, find_predictions
 
 _wrap = partial(fill, width=80, break_on_hyphens=False)
 _SLOW_TO_READ = 5_000_000  # Bytes.
@@ -40,6 +40,8 @@ def audit(options: Namespace) -> tuple[str, list[str]]:
     """Write the report. Return a summary, and the columns that were not judged."""
     output = _output_path(options)
     table, truth = _read(options)
+    if truth.nunique() > 2:
+        _refuse_options_for_two_classes(options, truth)
     describing = [name for name in [options.groups, *(options.by or [])] if name]
     if options.scores:
         candidates = table[list(dict.fromkeys(options.scores))]
@@ -124,6 +126,15 @@ def _read(options: Namespace) -> tuple[pd.DataFrame, pd.Series]:
     return table, truth
 
 
+def _refuse_options_for_two_classes(options: Namespace, truth: pd.Series) -> None:
+    for name in _FOR_TWO_CLASSES:
+        if getattr(options, name) is not None:
+            raise ValueError(
+                f"--{name.replace('_', '-')} is for two classes, but {truth.name!r} "
+                f"has {describe_classes(truth)}."
+            )
+
+
 def _two_classes(
     options: Namespace,
     truth: pd.Series,
@@ -149,12 +160,6 @@ def _two_classes(
 def _many_classes(
     options: Namespace, truth: pd.Series, models: dict[str, Any], shared: dict[str, Any]
 ) -> evaluation.MulticlassReport:
-    for name in _FOR_TWO_CLASSES:
-        if getattr(options, name) is not None:
-            raise ValueError(
-                f"--{name.replace('_', '-')} is for two classes, but {options.truth!r} "
-                f"has {truth.nunique()}, such as {truth.unique()[:5].tolist()}."
-            )
     measure = options.measure or "accuracy"
     return evaluation.multiclass_report(truth, models, measure=measure, **shared)
 

@@ -32,18 +32,28 @@ def find_predictions(
     if not models and not singles:
         kinds = "scores" if len(classes) == 2 else "a probability column for each class"
         raise ValueError(
-            f"No column holds predictions of {truth.name!r}: its labels, or {kinds}. "
-            "Write any scores as plain numbers, or name the columns with --scores."
+            f"No column holds predictions of {truth.name!r}, which has "
+            f"{describe_classes(truth)}. Give labels or {kinds} (as plain "
+            "numbers), or name the columns with --scores."
         )
     for name in singles:
         if n_missing := table[name].isna().sum():
             raise ValueError(
-                f"Column {name!r} has no prediction on {n_missing} rows; the first is "
+                f"Column {name!r} lacks {n_missing} of its predictions; the first is "
                 f"row {table[name].isna().argmax() + 1} of the data. Fill them in, or "
                 "leave the column out with --scores."
             )
     # Any labels that stand beside a model's probabilities under its name add nothing.
     return {name: table[name] for name in singles} | models, [*used, *singles]
+
+
+def describe_classes(truth: pd.Series) -> str:
+    """With the rarest, since one class too many is often a slip in typing."""
+    sizes = truth.value_counts()
+    return (
+        f"{len(sizes):,} classes, the rarest being {sizes.index.tolist()[-1]!r} "
+        f"({sizes.iloc[-1]:,} of the rows)"
+    )
 
 
 def _probability_columns(

@@ -28,7 +28,6 @@ img {width: 100%}
 figcaption, footer {font-size: 0.88em; color: #444}
 dt {font-weight: 600}
 dd {margin: 0 0 0.8em}
-@media screen and (max-width: 30rem) {table {font-size: 0.8em; width: 100%}}
 @page {margin: 18mm}
 @media print {
   body {font-size: 10pt; max-width: none; padding: 0}

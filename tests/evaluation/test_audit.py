@@ -235,7 +235,7 @@ def test_of_two_models_that_rank_alike_the_calibrated_one_wins():
 def test_the_advice_points_to_sound_probabilities():
     flat = ILL.mean() + VISITS["noise"] / 1e6
     found = audit({"squared": VISITS["true"] ** 2, "flat": flat})
-    assert "If you need probabilities, those of flat show no" in advice(found)
+    assert "prove no large fault in those of flat" in advice(found)
 
 
 def test_scores_for_the_other_class_are_noticed():

@@ -34,12 +34,13 @@ def on_probabilities(audits: Audits, best: Any) -> Iterator[str]:
         detail = (
             "" if np.isnan(slope.value) else f": their slope is {show_interval(slope)}"
         )
-        yield f"These rows show no clear fault in the probabilities of {best}{detail}."
+        yield f"These rows prove no large fault in the probabilities of {best}{detail}."
 
     sound = [name for name, fault in faults.items() if not fault and name != best]
     if sound and faults.get(best):
         yield (
-            f"If you need probabilities, those of {listed(sound)} show no clear fault."
+            "If you need probabilities, these rows prove no large fault in those of "
+            f"{listed(sound)}."
         )
 
     others = [name for name, fault in faults.items() if fault and name != best]

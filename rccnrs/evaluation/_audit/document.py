@@ -24,6 +24,8 @@ _STYLE = """<style>
   overflow-wrap: anywhere}
 .rccnrs-report small {display: block; font-size: 0.85em; opacity: 0.8;
   white-space: normal}
+@media screen and (max-width: 30rem) {
+  .rccnrs-report table {font-size: 0.8em; width: 100%}}
 </style>"""
 
 

@@ -38,8 +38,7 @@ class Placements:
 
     @cached_property
     def fewest_units(self) -> int:
-        """How many units hold the class that fewer hold."""
-        return min(map(self.units.n_holding, (self.positive, ~self.positive)))
+        return self.units.n_holding_rarer(self.positive)
 
     @property
     def is_normal(self) -> bool:

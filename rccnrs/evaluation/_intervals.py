@@ -36,13 +36,18 @@ class Interval(NamedTuple):
 
     def excludes(self, number: float, confidence: float, n_looks: int = 1) -> bool:
         """Whether it does so still, once stretched to allow for several looks."""
-        strict = 1 - (1 - confidence) / n_looks
+        strict = bonferroni(confidence, n_looks)
         stretch = margin(1.0, strict) / margin(1.0, confidence)
         reach = self.value - self.low if self.value > number else self.high - self.value
         return bool(abs(self.value - number) > stretch * reach)
 
 
 UNKNOWN = Interval(np.nan, np.nan, np.nan)
+
+
+def bonferroni(confidence: float, n_looks: int) -> float:
+    """The confidence for each of several looks, if they share the room for error."""
+    return 1 - (1 - confidence) / n_looks
 
 
 @dataclass(frozen=True)

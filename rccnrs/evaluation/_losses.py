@@ -23,7 +23,7 @@ class MeanLoss:
     def of(cls, losses: Floats, units: Units) -> Self:
         mean = float(losses.mean())
         influence = units.totals(losses - mean) / len(losses)
-        return cls(mean, influence, units.least_worth(np.ones(len(losses), dtype=bool)))
+        return cls(mean, influence, units.effective_number(len(losses)))
 
     def bounded_interval(self, confidence: float) -> Interval:
         """For losses from 0 to 1."""

@@ -55,6 +55,10 @@ class Units:
         """How many units have any of these rows."""
         return int(np.count_nonzero(self.totals(rows)))
 
+    def n_holding_rarer(self, positive: Flags) -> int:
+        """How many units hold the class that fewer hold."""
+        return min(self.n_holding(positive), self.n_holding(~positive))
+
     def least_worth(self, rows: Flags) -> float:
         """How many independent rows these are worth, if a group's rows are copies.
 

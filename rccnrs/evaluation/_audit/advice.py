@@ -12,7 +12,6 @@ from .._intervals import Interval
 from .._measures import as_measure
 from .comparisons import Audits
 from .one_model import ModelAudit
-from .task import baseline_counts
 from .verdict import RULES, cutoff_in
 from .wording import listed, percent_interval, positive_class, show_interval
 
@@ -21,8 +20,7 @@ def on_the_gain(best: ModelAudit) -> Iterator[str]:
     """What a recommended model gains over having none, or what its bounds cost."""
     task, measure = best.task, best.task.measure
     expected = best.on_new_rows(measure)
-    rules = baseline_counts(best.swept.positives, best.swept.negatives)
-    values = {rule: float(measure._quietly(*counts)) for rule, counts in rules.items()}
+    values = task.baseline_values(task.positive)
     against = [
         f"{show_number(value)} for {RULES[rule]}"
         for rule, value in values.items()

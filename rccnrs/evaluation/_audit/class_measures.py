@@ -47,7 +47,7 @@ class Truth:
 
     @cached_property
     def worth_of_rows(self) -> float:
-        return self.units.least_worth(np.ones(len(self.places), dtype=bool))
+        return self.units.effective_number(len(self.places))
 
     @cached_property
     def worth_of_classes(self) -> Floats:

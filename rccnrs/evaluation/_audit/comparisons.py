@@ -51,10 +51,8 @@ def _auc_test(a: Placements, b: Placements, confidence: float) -> Difference:
 
 def baselines(task: Task) -> pd.DataFrame:
     rules = baseline_counts(task.positive.sum(), (~task.positive).sum())
-    lines = {
-        rule: [*counts.astype(int), float(task.measure._quietly(*counts))]
-        for rule, counts in rules.items()
-    }
+    values = task.baseline_values(task.positive)
+    lines = {rule: [*rules[rule].astype(int), values[rule]] for rule in rules}
     columns = ["tp", "fp", "fn", "tn", "value"]
     return pd.DataFrame.from_dict(lines, "index", columns=columns).rename_axis("rule")
 

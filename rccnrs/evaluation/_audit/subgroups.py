@@ -19,7 +19,7 @@ from .._intervals import UNKNOWN, Interval
 from .._measures import Measure, as_measure
 from .frames import frame_of
 from .one_model import ModelAudit
-from .task import MIN_ROWS_PER_CLASS, baseline_counts, fewest_of_a_class
+from .task import MIN_ROWS_PER_CLASS, fewest_of_a_class
 
 MISSING = "(missing)"
 _SHARES = [
@@ -86,8 +86,7 @@ def subgroup_sizes(subgroups: Subgroups, audit: ModelAudit) -> pd.DataFrame:
     for place in range(len(subgroups.names)):
         rows = subgroups.of_row == place
         positive = task.positive[rows]
-        rules = baseline_counts(positive.sum(), (~positive).sum())
-        flag_none, flag_all = (float(task.measure._quietly(*c)) for c in rules.values())
+        flag_none, flag_all = task.baseline_values(positive).values()
         lines.append(
             {
                 "rows": len(positive),
@@ -114,7 +113,7 @@ def subgroup_measures(subgroups: Subgroups, audit: ModelAudit) -> pd.DataFrame:
 
 def _is_too_small(audit: ModelAudit, rows: Flags) -> bool:
     positive, units = audit.task.positive[rows], audit.task.units.take(rows)
-    fewest_units = min(units.n_holding(positive), units.n_holding(~positive))
+    fewest_units = units.n_holding_rarer(positive)
     return fewest_of_a_class(positive) < MIN_ROWS_PER_CLASS or fewest_units < 2
 
 

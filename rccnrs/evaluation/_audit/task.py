@@ -36,6 +36,14 @@ class Task:
             return None
         return {"fp": formula.false_alarm, "fn": formula.miss}
 
+    def baseline_values(self, positive: Flags) -> dict[str, float]:
+        """The measure, on rows of these classes, of each rule that needs no model."""
+        rules = baseline_counts(positive.sum(), (~positive).sum())
+        return {
+            rule: float(self.measure._quietly(*counts))
+            for rule, counts in rules.items()
+        }
+
 
 def fewest_of_a_class(positive: Flags) -> int:
     return int(min(positive.sum(), (~positive).sum()))

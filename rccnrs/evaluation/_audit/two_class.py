@@ -94,10 +94,10 @@ def report(
     """
     check_count("n_resamples", n_resamples, 1)
     upper_tail(confidence)  # For its check alone, before any long work.
-    check_model_limit("scores", len(by_model(scores)))
+    as_given = by_model(scores)
+    check_model_limit("scores", len(as_given))
     truth, columns = scores_by_model(y_true, scores)
     positive, pos_label = find_positives(truth, pos_label)
-    as_given = by_model(scores)
     if _are_class_probabilities(columns, truth):
         as_given = {"model": as_given[pos_label]}
         columns = {"model": columns[pos_label]}
@@ -143,7 +143,7 @@ def _check_class_sizes(positive: Flags) -> None:
 
 
 def _check_groups(task: Task) -> None:
-    if min(map(task.units.n_holding, (task.positive, ~task.positive))) < 2:
+    if task.units.n_holding_rarer(task.positive) < 2:
         raise ValueError(
             "A report needs each class in two or more groups, but all the rows of one "
             "are in a single group. To compare parts of the data, use by."

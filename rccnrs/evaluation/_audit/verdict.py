@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..._base.text import show_cutoff, show_number
 from ..._base.types import Floats
 from .._choosing import TOLERANCE, merit_of
+from .._intervals import bonferroni
 from .._measures import Measure, as_measure
 from .._sweep import Sweep
 from .one_model import ModelAudit
@@ -29,7 +30,7 @@ def verdict(name: object, best: ModelAudit, n_models: int) -> tuple[bool, str]:
         f"{'grade' if swept.grades else 'score'} is at least {cutoff}."
     )
     # The best of several was picked, so each gets a share of the room for error.
-    strict = 1 - (1 - task.confidence) / n_models
+    strict = bonferroni(task.confidence, n_models)
     objection = _broken_bounds(best) or _baseline_objection(best, strict)
     if objection:
         return False, f"No model is recommended. {objection} The nearest is {choice}"

@@ -19,13 +19,13 @@ class ERC1Classifier(VotingEnsemble):
 
     Parameters
     ----------
-    estimator : classifier or None
+    estimator : classifier or None, default=None
         Any scikit-learn classifier; None means :class:`RCCNRSClassifier`.
-    n_folds : int
+    n_folds : int, default=5
         The number of folds, k.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=0
         Seeds the shuffle into folds, and ``estimator`` if that has no seed.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads over members; None means 1, unless ``joblib.parallel_config`` says
         otherwise. It replaces an RCCNRS member's own, and never changes a result.
 
@@ -49,7 +49,28 @@ class ERC1Classifier(VotingEnsemble):
 
     @all_or_nothing
     def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Shuffle the rows into folds and fit the members."""
+        """Shuffle the rows into folds and fit the members.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The training rows.
+        y : array-like of shape (n_rows,)
+            Each row's class.
+
+        Returns
+        -------
+        ERC1Classifier
+            This model, now fitted.
+
+        Examples
+        --------
+        >>> from rccnrs import ERC1Classifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> model = ERC1Classifier(n_folds=3).fit(X, y)
+        >>> [len(fold) for fold in model.folds_]
+        [5, 5, 4]
+        """
         X, labels = self._start_fit(X, y)
         self._fit_voters(self._trainer.learn_table(X), labels)
         return self

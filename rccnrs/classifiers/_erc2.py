@@ -24,13 +24,13 @@ class ERC2Classifier(VotingEnsemble):
 
     Parameters
     ----------
-    estimator : classifier or None
+    estimator : classifier or None, default=None
         Any scikit-learn classifier; None means :class:`RCCNRSClassifier`.
-    n_folds : int
+    n_folds : int, default=5
         The number of folds, k.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=0
         Seeds the shuffle into folds, and ``estimator`` if that has no seed.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads over members; None means 1, unless ``joblib.parallel_config`` says
         otherwise. It replaces an RCCNRS member's own, and never changes a result.
 
@@ -56,9 +56,12 @@ class ERC2Classifier(VotingEnsemble):
     Examples
     --------
     >>> from rccnrs import ERC2Classifier, datasets
-    >>> model = ERC2Classifier().fit(*datasets.load("voting"))
-    >>> len(model.committee_) == 1 + int(model.selected_.sum())
-    True
+    >>> X, y = datasets.load("voting")
+    >>> model = ERC2Classifier().fit(X, y)
+    >>> model.selected_.tolist()
+    [True, False, True, True, True]
+    >>> len(model.committee_)
+    5
     """
 
     @all_or_nothing
@@ -67,9 +70,31 @@ class ERC2Classifier(VotingEnsemble):
     ) -> Self:
         """Fit the members and the full model, and choose the committee.
 
-        With ``X_val`` and ``y_val``, all are judged on those rows, which must not be
-        the test rows. Without, each member is judged on its held-out fold, and the
-        mean over the folds stands for the full model.
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The training rows.
+        y : array-like of shape (n_rows,)
+            Each row's class.
+        X_val : DataFrame or array-like of shape (n_val, n_columns), default=None
+            Validation rows, on which the members and the full model are all judged.
+            They must not be the test rows. Without them, each member is judged on its
+            held-out fold, and the mean over the folds stands for the full model.
+        y_val : array-like of shape (n_val,), default=None
+            The classes of ``X_val``. Pass both or neither.
+
+        Returns
+        -------
+        ERC2Classifier
+            This model, now fitted.
+
+        Examples
+        --------
+        >>> from rccnrs import ERC2Classifier, datasets
+        >>> X, y = datasets.load("voting")
+        >>> model = ERC2Classifier(n_folds=3).fit(X[:99], y[:99], X[99:], y[99:])
+        >>> round(model.full_accuracy_, 3), model.member_accuracies_.round(3).tolist()
+        (0.896, [0.899, 0.893, 0.908])
         """
         if (X_val is None) != (y_val is None):
             raise ValueError("Pass both X_val and y_val, or neither.")

@@ -35,16 +35,16 @@ class ERC3Classifier(FoldEnsemble):
 
     Parameters
     ----------
-    estimator : classifier or None
+    estimator : classifier or None, default=None
         Any scikit-learn classifier; None means :class:`RCCNRSClassifier`.
-    n_folds : int
+    n_folds : int, default=5
         The number of folds, k.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=0
         Seeds the shuffle into folds, and ``estimator`` if that has no seed.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads over members; None means 1, unless ``joblib.parallel_config`` says
         otherwise. It replaces an RCCNRS member's own, and never changes a result.
-    adopt_share : float
+    adopt_share : float, default=1.0
         The share of each class's unanimous rows to adopt, taking first those that
         the members are most confident of. The paper adopts them all.
 
@@ -68,8 +68,8 @@ class ERC3Classifier(FoldEnsemble):
     >>> from rccnrs import ERC3Classifier, datasets
     >>> X, y = datasets.load("voting")
     >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
-    >>> 0 < len(model.adopted_indices_) < len(X[100:])
-    True
+    >>> len(model.adopted_indices_), len(X[100:])
+    (294, 335)
     """
 
     def __init__(
@@ -86,7 +86,31 @@ class ERC3Classifier(FoldEnsemble):
 
     @all_or_nothing
     def fit(self, X: Any, y: ArrayLike, X_unlabeled: Any = None) -> Self:
-        """Fit the members, let them label ``X_unlabeled``, and fit the final model."""
+        """Fit the members, let them label ``X_unlabeled``, and fit the final model.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The training rows.
+        y : array-like of shape (n_rows,)
+            Each row's class.
+        X_unlabeled : DataFrame or array-like, default=None
+            The rows to be classified, with the same columns as ``X``. Without them
+            nothing is adopted, and there is a warning.
+
+        Returns
+        -------
+        ERC3Classifier
+            This model, now fitted.
+
+        Examples
+        --------
+        >>> from rccnrs import ERC3Classifier, datasets
+        >>> X, y = datasets.load("voting")
+        >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[-4:])
+        >>> model.adopted_indices_.tolist(), model.adopted_labels_.tolist()
+        ([0, 1, 2, 3], ['democrat', 'republican', 'republican', 'republican'])
+        """
         X, labels = self._start_fit(X, y)
         self._check_adopt_share()
         self._fit_members(self._trainer.learn_table(X), labels)
@@ -111,17 +135,80 @@ class ERC3Classifier(FoldEnsemble):
         return self
 
     def predict(self, X: Any) -> Array:
-        """The final model's prediction."""
+        """The final model's prediction.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            One of ``classes_`` for each row.
+
+        Examples
+        --------
+        >>> from rccnrs import ERC3Classifier, datasets
+        >>> X, y = datasets.load("voting")
+        >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
+        >>> model.predict(X[-4:-2]).tolist()
+        ['democrat', 'republican']
+        """
         return self._ask("predict", X)
 
     @available_if(_base_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Array:
-        """The final model's probabilities."""
+        """The final model's probabilities.
+
+        This method exists only if ``estimator`` has it.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            A column for each class, in the order of ``classes_``.
+
+        Examples
+        --------
+        >>> from rccnrs import ERC3Classifier, datasets
+        >>> X, y = datasets.load("voting")
+        >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
+        >>> model.predict_proba(X[-4:-2]).round(2).tolist()
+        [[0.98, 0.02], [0.01, 0.99]]
+        """
         return self._ask("predict_proba", X)
 
     @available_if(_base_has("decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Array:
-        """The final model's scores."""
+        """The final model's scores.
+
+        This method exists only if ``estimator`` has it.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,) or (n_rows, n_classes)
+            What the final model's own method returns. For RCCNRS, two classes give one
+            score for each row, which is positive for ``classes_[1]``. More classes give
+            a column each, in the order of ``classes_``.
+
+        Examples
+        --------
+        >>> from rccnrs import ERC3Classifier, datasets
+        >>> X, y = datasets.load("voting")
+        >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
+        >>> model.decision_function(X[-4:-2]).round(2).tolist()
+        [-0.39, 0.43]
+        """
         return self._ask("decision_function", X)
 
     def _ask(self, method: str, X: Any) -> Array:

@@ -31,7 +31,30 @@ def all_or_nothing(fit: Fit) -> Fit:
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
-        """The share of the rows of ``X``, or of their weight, predicted as in ``y``."""
+        """The share of the rows of ``X``, or of their weight, predicted as in ``y``.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+        y : array-like of shape (n_rows,)
+            Each row's true class.
+        sample_weight : array-like of shape (n_rows,), default=None
+            What each row counts for. None counts every row once.
+
+        Returns
+        -------
+        float
+            The accuracy, from 0 to 1.
+
+        Examples
+        --------
+        >>> from rccnrs import RCCNRSClassifier, datasets
+        >>> X, y = datasets.load("voting")
+        >>> model = RCCNRSClassifier().fit(X[:300], y[:300])
+        >>> round(model.score(X[300:], y[300:]), 2)
+        0.89
+        """
         predicted = self.predict(X)
         check_row_order(X=X, y=y, sample_weight=sample_weight)
         truth = check_labels(X, y, known=self.classes_)

@@ -41,7 +41,28 @@ class FoldEnsemble(Classifier):
         self.n_jobs = n_jobs
 
     def member_predictions(self, X: Any) -> Array:
-        """What each of the k members predicts: an array of rows × members."""
+        """What each of the k members predicts.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_members)
+            Class labels, with a column for each member in the order of ``estimators_``.
+
+        Examples
+        --------
+        ERC1, ERC2 and ERC3 all have this method.
+
+        >>> from rccnrs import ERC1Classifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> model = ERC1Classifier(n_folds=3).fit(X, y)
+        >>> model.member_predictions(X.head(2)).tolist()
+        [['no', 'no', 'no'], ['no', 'yes', 'no']]
+        """
         ballots = self._ballots(self._prepare(X), self.estimators_)
         return np.asarray(self.classes_[ballots.T])
 
@@ -139,12 +160,54 @@ class VotingEnsemble(FoldEnsemble):
     """An ensemble that predicts by a vote. Subclasses fit and name the voters."""
 
     def predict(self, X: Any) -> Array:
-        """The class with the most votes."""
+        """The class with the most votes.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            One of ``classes_`` for each row.
+
+        Examples
+        --------
+        ERC1 and ERC2 both have this method.
+
+        >>> from rccnrs import ERC1Classifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> ERC1Classifier(n_folds=3).fit(X, y).predict(X.head(3)).tolist()
+        ['no', 'no', 'yes']
+        """
         _, winners = self._vote(self._prepare(X))
         return np.asarray(self.classes_[winners])
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the votes, in the order of ``classes_``."""
+        """Each class's share of the votes.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            A column for each class, in the order of ``classes_``. Each row adds up to
+            1. Where a tie-break decides, the winner is ahead by at most 1e-9.
+
+        Examples
+        --------
+        ERC1 and ERC2 both have this method.
+
+        >>> from rccnrs import ERC1Classifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> model = ERC1Classifier(n_folds=3).fit(X, y)
+        >>> model.predict_proba(X.head(2)).round(2).tolist()
+        [[1.0, 0.0], [0.67, 0.33]]
+        """
         ballots, winners = self._vote(self._prepare(X))
         return vote_shares(ballots, winners, len(self.classes_))
 

@@ -46,19 +46,21 @@ class RepresentativeForestClassifier(Classifier):
 
     Parameters
     ----------
-    n_estimators : int
+    n_estimators : int, default=100
         The number of members.
-    max_samples : float or int
+    max_samples : float or int, default=0.8
         The share, or the greatest number, of rows that a member trains on. A member's
         time grows with the square of this, so cap it on large tables.
-    bin_columns, n_bins
-        As in :class:`RCCNRSClassifier`.
-    random_state : int, RandomState or None
+    bin_columns : "auto", list of names or positions, or boolean mask, default="auto"
+        The columns to cut into quantile bins, as in :class:`RCCNRSClassifier`.
+    n_bins : int, default=5
+        The most bins that a column is cut into.
+    random_state : int, RandomState or None, default=0
         Seeds the members.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads over members; None means 1, unless ``joblib.parallel_config`` says
         otherwise. It never changes a result.
-    verbose : bool
+    verbose : bool, default=False
         Whether to show progress while fitting.
 
     Attributes
@@ -104,7 +106,28 @@ class RepresentativeForestClassifier(Classifier):
 
     @all_or_nothing
     def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Learn the weights, fit the members, and fit the class factors."""
+        """Learn the weights, fit the members, and fit the class factors.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The training rows.
+        y : array-like of shape (n_rows,)
+            Each row's class.
+
+        Returns
+        -------
+        RepresentativeForestClassifier
+            This model, now fitted.
+
+        Examples
+        --------
+        >>> from rccnrs import RepresentativeForestClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> forest = RepresentativeForestClassifier(n_estimators=3).fit(X, y)
+        >>> len(X), [len(sample) for sample in forest.estimators_samples_]
+        (14, [11, 11, 11])
+        """
         check_count("n_estimators", self.n_estimators, 1)
         X, self.classes_, labels = check_training_data(self, X, y)
         n_sampled = self._sample_size(len(labels))
@@ -125,7 +148,26 @@ class RepresentativeForestClassifier(Classifier):
         return self
 
     def predict(self, X: Any) -> Array:
-        """The class with the largest share of the vote."""
+        """The class with the largest share of the vote.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            One of ``classes_`` for each row.
+
+        Examples
+        --------
+        >>> from rccnrs import RepresentativeForestClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> forest = RepresentativeForestClassifier(n_estimators=10).fit(X, y)
+        >>> forest.predict(X.head(3)).tolist()
+        ['no', 'no', 'yes']
+        """
 
         def winners(queries: Rows) -> Array:
             return np.asarray(self._shares(queries).argmax(axis=1))
@@ -134,16 +176,76 @@ class RepresentativeForestClassifier(Classifier):
         return np.asarray(self.classes_[codes])
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the rescaled votes."""
+        """Each class's share of the rescaled votes.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            A column for each class, in the order of ``classes_``. Each row adds up to
+            1.
+
+        Examples
+        --------
+        >>> from rccnrs import RepresentativeForestClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> forest = RepresentativeForestClassifier(n_estimators=10).fit(X, y)
+        >>> forest.classes_.tolist(), forest.predict_proba(X[:1]).round(1).tolist()
+        (['no', 'yes'], [[0.9, 0.1]])
+        """
         return block_by_block(self._shares, self._encode(X), len(self.classes_))
 
     def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
-        """The shares after the first member has voted, the first two, and so on."""
+        """The shares after the first member has voted, the first two, and so on.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Yields
+        ------
+        ndarray of shape (n_rows, n_classes)
+            The shares so far, with a column for each class in the order of
+            ``classes_``. Every stage uses the class factors of the whole forest, so the
+            last one equals :meth:`predict_proba`.
+
+        Examples
+        --------
+        >>> from rccnrs import RepresentativeForestClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> forest = RepresentativeForestClassifier(n_estimators=3).fit(X, y)
+        >>> [p[0].round(1).tolist() for p in forest.staged_predict_proba(X[:1])]
+        [[0.2, 0.8], [0.7, 0.3], [0.8, 0.2]]
+        """
         running_votes = accumulate(self._votes_by_member(self._encode(X)))
         return map(self._as_shares, running_votes)
 
     def member_predictions(self, X: Any) -> Array:
-        """What each member predicts: an array of rows × members."""
+        """What each member predicts.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_members)
+            Class labels, with a column for each member in the order of ``estimators_``.
+
+        Examples
+        --------
+        >>> from rccnrs import RepresentativeForestClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> forest = RepresentativeForestClassifier(n_estimators=3).fit(X, y)
+        >>> forest.member_predictions(X.head(2)).tolist()
+        [['yes', 'no', 'no'], ['yes', 'no', 'no']]
+        """
         queries = self._encode(X)
         ballots = [
             member._winners(member._encoder.apply_merges(queries))
@@ -157,6 +259,13 @@ class RepresentativeForestClassifier(Classifier):
         A member's vote for the predicted class is shared among its effective
         representatives of that class.
 
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to explain, with the same columns as in training.
+        top : int, default=3
+            The most lines for one row. The largest share comes first.
+
         Returns
         -------
         DataFrame
@@ -166,6 +275,15 @@ class RepresentativeForestClassifier(Classifier):
             ``differs`` names the attributes on which the two rows are unequal. In a
             binned column it is the bins that are compared: see ``same_bin`` in
             :meth:`RCCNRSClassifier.explain`.
+
+        Examples
+        --------
+        >>> from rccnrs import RepresentativeForestClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> forest = RepresentativeForestClassifier(n_estimators=10).fit(X, y)
+        >>> lines = forest.explain(X[2:3], top=1)
+        >>> lines[["prediction", "representative", "members"]].to_numpy().tolist()
+        [['yes', 6, 6]]
         """
         check_count("top", top, 1)
         return explain_by_members(self, self._encode(X), top)

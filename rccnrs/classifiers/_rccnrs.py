@@ -52,26 +52,27 @@ class RCCNRSClassifier(Classifier):
 
     Parameters
     ----------
-    similarity : {"overlap", "eskin", "of", "iof", "goodall3", "goodall4"}
-        How alike two values of one attribute are. Overlap gives 1 if they are
-        equal and 0 otherwise.
-    weights : None, "learned", array-like or mapping
+    similarity : str, default="overlap"
+        How alike two values of one attribute are: ``"overlap"``, ``"eskin"``, ``"of"``,
+        ``"iof"``, ``"goodall3"`` or ``"goodall4"``. Overlap gives 1 if they are equal
+        and 0 otherwise.
+    weights : None, "learned", array-like or mapping, default=None
         How much each attribute counts: all alike, as learned from the training rows,
         or one number for each column, in order or by name. Only proportions matter,
         and they are kept to 1 part in 255.
-    conflicts : {"exclude", "majority"}
+    conflicts : {"exclude", "majority"}, default="exclude"
         What to do with rows that are equal on every weighted attribute but differ
         in class: leave them out of the election, or give them their majority label.
         A representative is then always a row that really has that label.
-    bin_columns : "auto", a list of names or positions, or a boolean mask
+    bin_columns : "auto", list of names or positions, or boolean mask, default="auto"
         The columns to cut into quantile bins. ``"auto"`` takes those that are not
         categorical and hold more than 12 distinct whole numbers, dates or durations,
         or more than ``n_bins`` distinct numbers of which some are fractional.
-    n_bins : int
+    n_bins : int, default=5
         The most bins that a column is cut into.
-    n_jobs : int or None
+    n_jobs : int or None, default=-1
         Threads for large tables; -1 uses every core. It never changes a result.
-    verbose : bool
+    verbose : bool, default=False
         Whether to show progress while fitting.
 
     Attributes
@@ -119,29 +120,111 @@ class RCCNRSClassifier(Classifier):
 
     @all_or_nothing
     def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Elect representatives from the rows of ``X``, whose classes are ``y``."""
+        """Elect representatives from the training rows.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The training rows.
+        y : array-like of shape (n_rows,)
+            Each row's class.
+
+        Returns
+        -------
+        RCCNRSClassifier
+            This model, now fitted.
+
+        Examples
+        --------
+        >>> from rccnrs import RCCNRSClassifier
+        >>> X = [["red", "round"], ["red", "long"], ["green", "long"]]
+        >>> model = RCCNRSClassifier().fit(X, ["ripe", "ripe", "unripe"])
+        >>> model.representative_indices_.tolist(), model.thresholds_.tolist()
+        ([0, 2], [0.5, 1.0])
+        """
         X, classes, labels = check_training_data(self, X, y)
         self._fit_encoded(self._learn_encoding(X), classes, labels)
         warn_of_unrepresented_classes([self])
         return self
 
     def predict(self, X: Any) -> Array:
-        """The class of the effective representatives of each row."""
+        """The class of the effective representatives of each row.
+
+        A row's effective representatives are those at the smallest distance from it.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            One of ``classes_`` for each row.
+
+        Examples
+        --------
+        >>> from rccnrs import RCCNRSClassifier
+        >>> X = [["red", "round"], ["red", "long"], ["green", "long"]]
+        >>> model = RCCNRSClassifier().fit(X, ["ripe", "ripe", "unripe"])
+        >>> model.predict([["green", "round"], ["green", "long"]]).tolist()
+        ['ripe', 'unripe']
+        """
         winners = self._winners(self._encode(X))
         return np.asarray(self.classes_[winners])
 
     def decision_function(self, X: Any) -> Floats:
-        """How near each class's nearest representative is, from -1 to 1.
+        """How near each class's nearest representative is.
 
-        A distance d scores ``-d / (1 + |d|)``, which is at least 0 inside a
-        neighbourhood. Two classes give one column: the second's score less the
-        first's. Where a tie-break decides, the winner is ahead by at most 1e-9.
+        A distance d scores ``-d / (1 + |d|)``. This runs from -1 to 1, and is at least
+        0 inside a neighbourhood. Where a tie-break decides, the winner is ahead by at
+        most 1e-9.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,) or (n_rows, n_classes)
+            A column for each class, in the order of ``classes_``. Two classes give one
+            number for each row: the second's score less the first's. A positive number
+            then means ``classes_[1]``.
+
+        Examples
+        --------
+        >>> from rccnrs import RCCNRSClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> model = RCCNRSClassifier().fit(X, y)
+        >>> model.classes_.tolist(), model.decision_function(X[:3]).round(2).tolist()
+        (['no', 'yes'], [-0.4, -0.65, 0.4])
         """
         scores = block_by_block(self._closeness, self._encode(X), len(self.classes_))
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
     def predict_proba(self, X: Any) -> Floats:
-        """A softmax of each class's nearness. It ranks rows but is not calibrated."""
+        """A softmax of each class's nearness. It ranks rows but is not calibrated.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to classify, with the same columns as in training.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            A column for each class, in the order of ``classes_``. Each row adds up to
+            1.
+
+        Examples
+        --------
+        >>> from rccnrs import RCCNRSClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> model = RCCNRSClassifier().fit(X, y)
+        >>> model.classes_.tolist(), model.predict_proba(X[:1]).round(2).tolist()
+        (['no', 'yes'], [[0.98, 0.02]])
+        """
         return block_by_block(self._probabilities, self._encode(X), len(self.classes_))
 
     def explain(self, X: Any, *, top: int | None = _MOST_LINES) -> pd.DataFrame:
@@ -149,9 +232,9 @@ class RCCNRSClassifier(Classifier):
 
         Parameters
         ----------
-        X : table
-            The rows to explain.
-        top : int or None
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            The rows to explain, with the same columns as in training.
+        top : int or None, default=30
             The most lines for one row; None lists all. If more representatives tie,
             those of the predicted class are kept first.
 
@@ -168,6 +251,14 @@ class RCCNRSClassifier(Classifier):
             In a binned column it is the bins that are compared, not the values. A
             model with such columns adds ``same_bin``, the names of those in which the
             two rows share a bin, though their values may be far apart.
+
+        Examples
+        --------
+        >>> from rccnrs import RCCNRSClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> lines = RCCNRSClassifier().fit(X[:13], y[:13]).explain(X[13:])
+        >>> lines[["representative", "label", "differs"]].to_numpy().tolist()
+        [[11, 'yes', ('outlook',)]]
         """
         if top is not None:
             check_count("top", top, 1)
@@ -181,7 +272,30 @@ class RCCNRSClassifier(Classifier):
         return lines
 
     def pairwise_similarity(self, X: Any, Y: Any) -> Floats:
-        """The fitted similarity of each row of ``X`` to each training row in ``Y``."""
+        """The fitted similarity of each row of ``X`` to each training row in ``Y``.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_rows, n_columns)
+            Any rows, with the same columns as in training.
+        Y : DataFrame or array-like of shape (n_others, n_columns)
+            The rows to compare them with. A value unseen in training is refused here,
+            so pass such rows as ``X``.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_others)
+            Entry ``[i, j]`` compares row i of ``X`` with row j of ``Y``. With the
+            default settings, it is the share of the attributes on which they match.
+
+        Examples
+        --------
+        >>> from rccnrs import RCCNRSClassifier, datasets
+        >>> X, y = datasets.load("weather")
+        >>> model = RCCNRSClassifier().fit(X, y)
+        >>> model.pairwise_similarity(X[:1], X[:4]).tolist()
+        [[1.0, 0.75, 0.75, 0.5]]
+        """
         queries = self._encode(X)
         others = self._encode(Y)
         if (others.codes == UNSEEN).any():

@@ -18,16 +18,29 @@ class Averages(Result):
 
     Attributes
     ----------
-    macro_precision, macro_recall : float
-        The plain means. NaN if any term is undefined.
+    macro_precision : float
+        The plain mean of the precisions. NaN if any of them is undefined.
+    macro_recall : float
+        The plain mean of the recalls. NaN if any of them is undefined.
     mean_of_f : float
         The mean of the F values: one meaning of "macro-F", and scikit-learn's.
     f_of_means : float
         F of ``macro_precision`` and ``macro_recall``: the other meaning.
-    micro_precision, micro_recall, micro_f : float
-        The measures of the summed counts.
+    micro_precision : float
+        The precision of the summed counts.
+    micro_recall : float
+        The recall of the summed counts.
+    micro_f : float
+        F of the summed counts.
     over : list
         The classes, or the positions of the runs, that the averages cover.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import ConfusionMatrix
+    >>> found = ConfusionMatrix([[8, 0], [3, 1]]).averages()
+    >>> round(found.mean_of_f, 3), round(found.f_of_means, 3), found.micro_f
+    (0.621, 0.725, 0.75)
     """
 
     macro_precision: float

@@ -21,13 +21,14 @@ class OutOfBagBootstrap:
 
     Parameters
     ----------
-    n_splits : int
+    n_splits : int, default=100
         How many samples to draw. One that leaves no row out is drawn again.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         Seeds the draws.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import OutOfBagBootstrap
     >>> train, test = next(OutOfBagBootstrap(random_state=0).split(range(5)))
     >>> train.tolist(), test.tolist()
     ([4, 0, 3, 3, 3], [1, 2])
@@ -44,8 +45,30 @@ class OutOfBagBootstrap:
     ) -> Iterator[tuple[Positions, Positions]]:
         """Yield the positions of the training rows and of the test rows.
 
-        With ``groups``, a value for each row, it draws whole groups, so that no group
-        has rows on both sides.
+        Parameters
+        ----------
+        X : DataFrame or array-like
+            The rows to split. Only their number matters.
+        y : array-like, default=None
+            Not used. It is here because scikit-learn passes it.
+        groups : array-like of shape (n_rows,), default=None
+            Each row's group. If given, whole groups are drawn, so that no group has
+            rows on both sides.
+
+        Yields
+        ------
+        train : ndarray of int
+            The positions of the rows drawn, each as often as it was drawn.
+        test : ndarray of int
+            The positions of the rows never drawn, in rising order.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import OutOfBagBootstrap
+        >>> bootstrap = OutOfBagBootstrap(n_splits=1, random_state=0)
+        >>> for train, test in bootstrap.split(range(6), groups=[1, 1, 2, 2, 3, 3]):
+        ...     print(train.tolist(), test.tolist())
+        [0, 0, 1, 1, 2, 3] [4, 5]
         """
         resampler = _resampler_for(X, groups)
         random = check_random_state(self.random_state)
@@ -60,7 +83,28 @@ class OutOfBagBootstrap:
                 yield drawn if groups is None else every_row.repeat(weights), test
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        """The number of splits."""
+        """The number of splits.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like, default=None
+            Not used. All three arguments are here because scikit-learn passes them.
+        y : array-like, default=None
+            Not used.
+        groups : array-like, default=None
+            Not used.
+
+        Returns
+        -------
+        int
+            ``n_splits``, which is how many pairs :meth:`split` yields.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import OutOfBagBootstrap
+        >>> OutOfBagBootstrap(n_splits=20).get_n_splits()
+        20
+        """
         return self.n_splits
 
 

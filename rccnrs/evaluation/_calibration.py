@@ -51,6 +51,15 @@ class Calibration(Result):
         At each ``probability``, the fitted share of positives (``value``), its band
         (``low``, ``high``) and the number of ``rows``. The band holds at each point,
         not at all at once. More than 2,000 distinct probabilities are pooled.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import calibration
+    >>> found = calibration([1, 0, 0, 0, 1, 1, 1, 0], [0.1] * 4 + [0.9] * 4)
+    >>> round(found.brier, 2)
+    0.21
+    >>> found.curve[["probability", "value"]].round(2).to_numpy().tolist()
+    [[0.1, 0.25], [0.9, 0.75]]
     """
 
     brier: float
@@ -87,23 +96,31 @@ def calibration(
 
     Parameters
     ----------
-    y_true : array-like
+    y_true : array-like of shape (n_rows,)
         Each row's true class, one of two.
-    probabilities : array-like
+    probabilities : array-like of shape (n_rows,)
         Each row's probability of the positive class, from 0 to 1.
-    pos_label : optional
-        The positive class, as in :func:`sweep`.
-    groups : array-like, optional
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
+    groups : array-like of shape (n_rows,), default=None
         Each row's person, site or other cluster, whose rows are not independent.
-    confidence : float
+    confidence : float, default=0.95
         The level of the intervals and of the band.
-    n_resamples : int
+    n_resamples : int, default=500
         Bootstrap resamples for the band.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=0
         Seeds them.
+
+    Returns
+    -------
+    Calibration
+        The Brier score, the log loss, the slope and the intercept, with their
+        intervals, and the curve with its band.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import calibration
     >>> y = [1, 0, 0, 0, 1, 1, 1, 0]
     >>> found = calibration(y, [0.1, 0.1, 0.1, 0.1, 0.9, 0.9, 0.9, 0.9])
     >>> round(found.slope, 3), round(found.miscalibration, 4)

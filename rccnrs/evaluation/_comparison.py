@@ -24,12 +24,21 @@ class Difference(Result):
     ----------
     difference : float
         ``a``'s measure less ``b``'s.
-    low, high : float
-        The confidence interval of that difference.
+    low : float
+        The lower end of the confidence interval of that difference.
+    high : float
+        Its upper end.
     statistic : float
         The test statistic, positive when ``a`` is ahead.
     pvalue : float
         The chance of so large a gap if the two were equally good.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import mcnemar_test
+    >>> test = mcnemar_test([1] * 8, [1] * 8, [1, 1, 0, 0, 0, 0, 0, 0])
+    >>> test.difference, round(test.low, 2), round(test.high, 2)
+    (0.75, 0.19, 1.0)
     """
 
     difference: float
@@ -57,11 +66,30 @@ def auc_interval(
     That interval is too narrow when the rarer class's size times ``1 - AUC`` is below
     5, and a warning then says so. :func:`report` has one that holds there too.
 
-    ``groups`` names the person, site or other cluster of each row. The variance is then
-    Obuchowski's (1997), which allows for the rows of one group being alike.
+    Parameters
+    ----------
+    y_true : array-like of shape (n_rows,)
+        Each row's true class, one of two.
+    scores : array-like of shape (n_rows,)
+        Any numbers that are higher for rows more likely to be positive.
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
+    groups : array-like of shape (n_rows,), default=None
+        Each row's person, site or other cluster. The variance is then Obuchowski's
+        (1997), which allows for the rows of one group being alike.
+    confidence : float, default=0.95
+        The level of the interval.
+
+    Returns
+    -------
+    Estimate
+        The AUC as ``value``, with its standard error, and an interval that is kept
+        between 0 and 1.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import auc_interval
     >>> auc_interval([1, 0] * 20, [6, 5, 4, 3, 1, 2, 7, 0] * 5)
     Estimate(value=0.75, low=0.591, high=0.909, standard_error=0.08111)
     """
@@ -87,11 +115,38 @@ def delong_test(
 ) -> Difference:
     """Compare the AUCs of two models' scores on the same rows, in O(n log n).
 
-    The statistic is a z-score. ``groups`` and the warning of an AUC near 1 are as in
-    :func:`auc_interval`.
+    It warns of an AUC near 1 on few rows, as :func:`auc_interval` does.
+
+    Parameters
+    ----------
+    y_true : array-like of shape (n_rows,)
+        Each row's true class, one of two.
+    a : array-like of shape (n_rows,)
+        The first model's scores, higher for rows more likely to be positive.
+    b : array-like of shape (n_rows,)
+        The second model's scores for the same rows.
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
+    groups : array-like of shape (n_rows,), default=None
+        Each row's person, site or other cluster, as in :func:`auc_interval`.
+    confidence : float, default=0.95
+        The level of the interval.
+
+    Returns
+    -------
+    Difference
+        The AUC of ``a`` less that of ``b``, with its interval and a two-sided p-value.
+        The statistic is a z-score.
+
+    See Also
+    --------
+    mcnemar_test : For predicted classes, and not scores.
+    corrected_t_test : For results on several splits of one table.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import delong_test
     >>> y = [1, 0] * 30
     >>> a, b = [6, 5, 4, 3, 1, 2] * 10, [3, 1, 2, 5, 4, 6] * 10
     >>> round(delong_test(y, a, b).difference, 3)
@@ -109,12 +164,34 @@ def mcnemar_test(
 ) -> Difference:
     """Compare the accuracies of two models' predictions on the same rows.
 
-    Only the rows that exactly one model gets right count. The p-value is the exact
-    binomial one, the statistic is the signed root of McNemar's chi-squared, and the
-    interval is Bonett and Price's (2012) adjusted Wald interval.
+    Only the rows that exactly one model gets right count.
+
+    Parameters
+    ----------
+    y_true : array-like of shape (n_rows,)
+        Each row's true class. There may be more than two classes.
+    a : array-like of shape (n_rows,)
+        The first model's predicted classes.
+    b : array-like of shape (n_rows,)
+        The second model's predicted classes for the same rows.
+    confidence : float, default=0.95
+        The level of the interval.
+
+    Returns
+    -------
+    Difference
+        The accuracy of ``a`` less that of ``b``. The p-value is the exact binomial one,
+        the statistic is the signed root of McNemar's chi-squared, and the interval is
+        Bonett and Price's (2012) adjusted Wald interval.
+
+    See Also
+    --------
+    delong_test : For scores, and not predicted classes.
+    corrected_t_test : For results on several splits of one table.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import mcnemar_test
     >>> mcnemar_test([1] * 8, [1] * 8, [1, 1, 0, 0, 0, 0, 0, 0]).pvalue
     0.03125
     """
@@ -154,15 +231,30 @@ def corrected_t_test(
 
     Parameters
     ----------
-    a, b : array-like
-        Each learner's result, such as its accuracy, on each split.
-    n_train, n_test : float
-        The sizes of one split's two parts.
-    confidence : float
+    a : array-like of shape (n_splits,)
+        The first learner's result, such as its accuracy, on each of two or more splits.
+    b : array-like of shape (n_splits,)
+        The second learner's result on the same splits, in the same order.
+    n_train : float
+        The number of training rows in one split.
+    n_test : float
+        The number of test rows in one split.
+    confidence : float, default=0.95
         The level of the interval.
+
+    Returns
+    -------
+    Difference
+        The mean of ``a - b``, with its interval and a two-sided p-value. The statistic
+        is t, on one degree of freedom fewer than the splits.
+
+    See Also
+    --------
+    rank_test : For results on several separate tables.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import corrected_t_test
     >>> a, b = [0.8, 0.9, 0.85], [0.7, 0.85, 0.7]
     >>> round(corrected_t_test(a, b, n_train=200, n_test=100).statistic, 3)
     2.191

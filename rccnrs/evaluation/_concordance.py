@@ -31,6 +31,13 @@ class Concordance(Result):
         Its tail probability, which is rough below about seven subjects.
     n_dropped : int
         How many subjects ``drop_incomplete`` left out.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import kendall_w
+    >>> found = kendall_w([[1, 1, 2], [2, 3, 1], [3, 2, 3], [4, 4, 4]])
+    >>> round(found.value, 3), round(found.statistic, 1), round(found.pvalue, 3)
+    (0.778, 7.0, 0.072)
     """
 
     value: float
@@ -44,14 +51,25 @@ def kendall_w(ratings: ArrayLike, *, drop_incomplete: bool = False) -> Concordan
 
     Parameters
     ----------
-    ratings : array-like
+    ratings : array-like of shape (n_subjects, n_raters)
         Scores, ranks or ordered grades, a row for each subject and a column for each
         rater.
-    drop_incomplete : bool
+    drop_incomplete : bool, default=False
         Leave out the subjects that lack a rating, and count them in ``n_dropped``.
+
+    Returns
+    -------
+    Concordance
+        W as ``value``, from 0 to 1, with Friedman's test against raters who rank at
+        random.
+
+    See Also
+    --------
+    icc : For when the numbers themselves matter, and not only their order.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import kendall_w
     >>> kendall_w([[1, 10], [2, 30], [3, 70]]).value
     1.0
     """
@@ -106,12 +124,12 @@ def icc(
 
     Parameters
     ----------
-    ratings : array-like
+    ratings : array-like of shape (n_subjects, n_raters)
         Numbers, a row for each subject and a column for each rater.
         Ordered grades count as 0, 1, 2 and so on.
-    confidence : float
+    confidence : float, default=0.95
         The level of the intervals.
-    drop_incomplete : bool
+    drop_incomplete : bool, default=False
         Leave out the subjects that lack a rating, and add a column ``n_dropped``.
 
     Returns
@@ -122,6 +140,7 @@ def icc(
 
     Examples
     --------
+    >>> from rccnrs.evaluation import icc
     >>> table = icc([[1, 3], [2, 4], [3, 5], [4, 6], [5, 7]])
     >>> table.loc[["ICC(2,1)", "ICC(3,1)"], "value"].round(4).tolist()
     [0.5556, 1.0]

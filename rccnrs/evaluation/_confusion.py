@@ -35,9 +35,9 @@ class ConfusionMatrix:
         A square table. A DataFrame, such as one from ``pandas.crosstab``, is read by
         its labels: a class that one side lacks gets zeros, margins are dropped, and
         axes with names such as "predicted" and "true" may come in either order.
-    labels : list, optional
+    labels : list, default=None
         The classes. If a DataFrame already has these labels, they set its order.
-    ordered : bool, optional
+    ordered : bool, default=None
         Whether the order of the classes means something. By default it does, unless
         a crosstab has text labels in alphabetical order.
 
@@ -52,6 +52,7 @@ class ConfusionMatrix:
 
     Examples
     --------
+    >>> from rccnrs.evaluation import ConfusionMatrix
     >>> matrix = ConfusionMatrix([[3, 1], [2, 4]], labels=["ill", "well"])
     >>> matrix.accuracy, matrix.measure("precision", pos_label="ill")
     (0.7, 0.6)
@@ -116,20 +117,86 @@ class ConfusionMatrix:
         return float(self.counts.trace() / self.counts.sum())
 
     def measure(self, measure: MeasureLike, pos_label: Any = None) -> float:
-        """A :class:`Measure`, with ``pos_label`` as positive and the rest negative."""
+        """One measure, with ``pos_label`` as positive and the rest negative.
+
+        Parameters
+        ----------
+        measure : str, Measure or function
+            What to compute. :class:`Measure` lists the names.
+        pos_label : label, default=None
+            The positive class. It may be left out only if the labels are 0/1, -1/1 or
+            booleans.
+
+        Returns
+        -------
+        float
+            The measure's value. If it is undefined, this is NaN, with a warning.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ConfusionMatrix
+        >>> matrix = ConfusionMatrix([[3, 1], [2, 4]], labels=["ill", "well"])
+        >>> matrix.measure("recall", pos_label="ill")
+        0.75
+        """
         return float(as_measure(measure)(*self._four_counts(pos_label)))
 
     def per_class(
         self, measures: Any = ("precision", "recall", "specificity", "f1")
     ) -> pd.DataFrame:
-        """Measures with each class in turn as the positive one, a class to a row."""
+        """Measures with each class in turn as the positive one.
+
+        Parameters
+        ----------
+        measures : measure or list, default=("precision", "recall", "specificity", "f1")
+            One measure or several. Each is a name, a :class:`Measure` or a function.
+
+        Returns
+        -------
+        DataFrame
+            A row for each ``class``, in the order of ``labels``, and a column for each
+            measure, under its name.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ConfusionMatrix
+        >>> matrix = ConfusionMatrix([[3, 1], [2, 4]], labels=["ill", "well"])
+        >>> matrix.per_class()["precision"].to_dict()
+        {'ill': 0.6, 'well': 0.8}
+        """
         columns = tabulate(measures, *self._one_against_rest())
         return pd.DataFrame(columns, pd.Index(self.labels, name="class"))
 
     def averages(
         self, beta: float = 1, classes: Sequence[Any] | None = None
     ) -> Averages:
-        """Macro and micro averages over ``classes``, by default every one."""
+        """Macro and micro averages of precision, recall and F over the classes.
+
+        Parameters
+        ----------
+        beta : float, default=1
+            How many times as important recall is as precision, in the F-measure.
+        classes : list, default=None
+            The classes to average over, each taken against all the rest. None means
+            every class.
+
+        Returns
+        -------
+        Averages
+            The macro averages, in which every class counts alike, and the micro
+            averages, which are of the summed counts.
+
+        See Also
+        --------
+        average_runs : For one positive class, over several runs.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ConfusionMatrix
+        >>> found = ConfusionMatrix([[8, 0], [3, 1]]).averages()
+        >>> found.macro_recall, found.micro_recall
+        (0.625, 0.75)
+        """
         over = self.labels if classes is None else list(classes)
         place = {label: position for position, label in enumerate(self.labels)}
         if not over or len(set(over) & set(place)) < len(over):
@@ -143,6 +210,27 @@ class ConfusionMatrix:
         """Cohen's kappa of this table; see :func:`cohen_kappa`.
 
         The interval takes the counts for numbers of rows, and warns if they cannot be.
+
+        Parameters
+        ----------
+        weights : None, "linear", "quadratic" or square array, default=None
+            The penalty for each disagreement, as in :func:`cohen_kappa`. Weights need
+            ordered classes, unless they come in a table labelled by class.
+        confidence : float, default=0.95
+            The level of the interval.
+
+        Returns
+        -------
+        Kappa
+            Kappa as ``value``, with its interval, and the observed and chance
+            agreement.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ConfusionMatrix
+        >>> kappa = ConfusionMatrix([[20, 5], [10, 15]]).kappa()
+        >>> round(kappa.value, 2), kappa.band
+        (0.4, 'fair')
         """
         if isinstance(weights, str) and self._order_may_be_accidental:
             warn_caller(
@@ -154,7 +242,21 @@ class ConfusionMatrix:
         return kappa_of_counts(self.counts, credits, confidence)
 
     def to_frame(self) -> pd.DataFrame:
-        """The counts, with the classes as index and columns."""
+        """The counts, with the classes as index and columns.
+
+        Returns
+        -------
+        DataFrame of shape (n_classes, n_classes)
+            The index is named ``true`` and the columns ``predicted``. Both are in the
+            order of ``labels``.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ConfusionMatrix
+        >>> matrix = ConfusionMatrix([[3, 1], [2, 4]], labels=["ill", "well"])
+        >>> matrix.to_frame().loc["ill"].to_dict()
+        {'ill': 3, 'well': 1}
+        """
         frame = pd.DataFrame(
             self.counts,
             pd.Index(self.labels, name="true"),
@@ -206,8 +308,29 @@ def average_runs(
 ) -> Averages:
     """Macro and micro averages over several runs' matrices, for one positive class.
 
+    Parameters
+    ----------
+    matrices : list of ConfusionMatrix
+        One matrix for each run, such as each fold of a cross-validation.
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
+    beta : float, default=1
+        How many times as important recall is as precision, in the F-measure.
+
+    Returns
+    -------
+    Averages
+        The macro averages, in which every run counts alike, and the micro averages,
+        which are of the summed counts.
+
+    See Also
+    --------
+    ConfusionMatrix.averages : For one run, over its classes.
+
     Examples
     --------
+    >>> from rccnrs.evaluation import ConfusionMatrix, average_runs
     >>> runs = [ConfusionMatrix([[8, 0], [1, 1]]), ConfusionMatrix([[2, 3], [2, 3]])]
     >>> result = average_runs(runs)
     >>> result.macro_precision, round(result.micro_precision, 3)

@@ -27,18 +27,26 @@ def confusion_matrix(
 
     Parameters
     ----------
-    y_true, y_pred : array-like
-        A class for each row, of one type in both. At most 10,000 classes. Blank text
-        is a missing label, unless ``labels`` lists it.
-    labels : list, optional
+    y_true : array-like of shape (n_rows,)
+        Each row's true class, of at most 10,000. Blank text is a missing label, unless
+        ``labels`` lists it.
+    y_pred : array-like of shape (n_rows,)
+        Each row's predicted class, of the same type as ``y_true``.
+    labels : list, default=None
         Every class, in the order wanted. By default they are sorted, or in the order
         of an ordered categorical.
-    sample_weight : array-like, optional
+    sample_weight : array-like of shape (n_rows,), default=None
         What each row counts for. Kappa's interval takes the weights for frequencies,
         so that a weight of 3 stands for three rows.
 
+    Returns
+    -------
+    ConfusionMatrix
+        The counts, with a row for each true class and a column for each predicted one.
+
     Examples
     --------
+    >>> from rccnrs.evaluation import confusion_matrix
     >>> confusion_matrix(["a", "a", "b"], ["a", "b", "b"]).counts.tolist()
     [[1, 1], [0, 1]]
     """
@@ -61,21 +69,34 @@ def cohen_kappa(
 
     Parameters
     ----------
-    a, b : array-like
-        Each rater's class for each row; for a classifier, truth and prediction.
-    weights : None, "linear", "quadratic" or square array
+    a : array-like of shape (n_rows,)
+        The first rater's class for each row. For a classifier, this is the truth.
+    b : array-like of shape (n_rows,)
+        The second rater's class for each row. For a classifier, this is the prediction.
+    weights : None, "linear", "quadratic" or square array, default=None
         The penalty for each disagreement: all alike, by the gap between the classes,
         by its square, or from your own table, which has a zero diagonal. Numeric
         classes are spaced by value, and others evenly.
-    labels : list, optional
+    labels : list, default=None
         Every class, in order. Weights on text need this or an ordered categorical.
-    confidence : float
+    confidence : float, default=0.95
         The level of the interval.
-    drop_incomplete : bool
+    drop_incomplete : bool, default=False
         Leave out the subjects that lack a rating, and count them in ``n_dropped``.
+
+    Returns
+    -------
+    Kappa
+        Kappa as ``value``, with its interval, and the observed and chance agreement.
+
+    See Also
+    --------
+    fleiss_kappa : For more than two raters, with classes that have no order.
+    krippendorff_alpha : For any number of raters, with gaps, on any kind of scale.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import cohen_kappa
     >>> round(cohen_kappa([1, 2, 5, 5, 1, 2], [2, 1, 5, 2, 1, 5], "quadratic").value, 4)
     0.4231
     """

@@ -30,6 +30,14 @@ class CurveComparison(Result):
         a while, it is where the new leader pulls ahead.
     leaders : list
         ``"first"`` or ``"second"``, before the first crossing and after each one.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import compare_curves, sweep
+    >>> y = [1, 1, 0, 0]
+    >>> found = compare_curves(sweep(y, [4, 1, 3, 2]), sweep(y, [3, 2, 4, 1]))
+    >>> found.encloses, found.crossings.tolist(), found.leaders
+    ('neither', [0.5], ['first', 'second'])
     """
 
     encloses: str
@@ -46,9 +54,24 @@ def compare_curves(
     That is a straight line in ROC space and a bent one in P-R space (Davis and
     Goadrich, 2006). No point is invented at recall 0.
 
+    Parameters
+    ----------
+    first : Sweep
+        The result of :func:`sweep` for one model. It must have both classes.
+    second : Sweep
+        The same for the other model.
+    curve : {"roc", "pr"}, default="roc"
+        Whether to compare the ROC curves or the P-R curves.
+
+    Returns
+    -------
+    CurveComparison
+        Which curve encloses the other, if either does, where they cross, and which
+        leads between the crossings.
+
     Examples
     --------
-    >>> from rccnrs.evaluation import sweep
+    >>> from rccnrs.evaluation import compare_curves, sweep
     >>> y = [1, 1, 0, 0]
     >>> compare_curves(sweep(y, [4, 1, 3, 2]), sweep(y, [3, 2, 4, 1])).crossings
     array([0.5])
@@ -106,14 +129,21 @@ def roc_hull(sweeps: Sweep | Mapping[str, Sweep]) -> pd.DataFrame:
 
     Whatever the costs and the prevalence, one of these is the best cut-off.
 
+    Parameters
+    ----------
+    sweeps : Sweep or mapping
+        One result of :func:`sweep`, or several by the name of the model.
+
     Returns
     -------
     DataFrame
-        ``model``, ``cutoff``, ``fpr`` and ``tpr``, from (0, 0) to (1, 1).
+        A line for each corner, from (0, 0) to (1, 1): ``model``, ``cutoff``, ``fpr``
+        and ``tpr``. The first cut-off is infinite, and stands for flagging no row. A
+        sweep without a name is called ``"model"``.
 
     Examples
     --------
-    >>> from rccnrs.evaluation import sweep
+    >>> from rccnrs.evaluation import roc_hull, sweep
     >>> roc_hull(sweep([1, 0, 1, 0], [4, 3, 2, 1]))["tpr"].tolist()
     [0.0, 0.5, 1.0, 1.0]
     """

@@ -29,19 +29,31 @@ def fleiss_kappa(
 
     Parameters
     ----------
-    ratings : array-like
+    ratings : array-like of shape (n_subjects, n_raters)
         A row for each subject and a column for each rater, holding classes. None,
         NaN or blank text is a rating not given. A table with a line for each rating,
         or with a column of IDs, is refused or warned of.
-    confidence : float
+    confidence : float, default=0.95
         The level of the interval.
-    drop_incomplete : bool
+    drop_incomplete : bool, default=False
         Leave out the subjects that lack a rating, and count them in ``n_dropped``.
+
+    Returns
+    -------
+    Kappa
+        Kappa as ``value``, with its interval, and the observed and chance agreement.
+
+    See Also
+    --------
+    fleiss_kappa_from_counts : For a table of how many raters chose each class.
+    krippendorff_alpha : For ratings that are grades or numbers.
 
     Examples
     --------
-    >>> fleiss_kappa([[0, 0, None], [1, 1, None], [0, 0, 0]]).value
-    1.0
+    >>> from rccnrs.evaluation import fleiss_kappa
+    >>> ratings = [[0, 0, None], [1, 1, 1], [0, 0, 0], [0, 1, 1]]
+    >>> round(fleiss_kappa(ratings).value, 3)
+    0.657
     """
     frame, n_dropped = as_ratings(ratings), 0
     if drop_incomplete:
@@ -62,10 +74,26 @@ def fleiss_kappa(
 def fleiss_kappa_from_counts(counts: ArrayLike, *, confidence: float = 0.95) -> Kappa:
     """As :func:`fleiss_kappa`, from how many raters put each subject in each class.
 
+    Parameters
+    ----------
+    counts : array-like of shape (n_subjects, n_classes)
+        Whole numbers, a row for each subject and a column for each class. The rows need
+        not have equal totals. A DataFrame's margins are dropped, and a column of IDs is
+        refused.
+    confidence : float, default=0.95
+        The level of the interval.
+
+    Returns
+    -------
+    Kappa
+        Kappa as ``value``, with its interval, and the observed and chance agreement.
+
     Examples
     --------
-    >>> fleiss_kappa_from_counts([[2, 0], [0, 2], [2, 0], [1, 1]]).observed
-    0.75
+    >>> from rccnrs.evaluation import fleiss_kappa_from_counts
+    >>> kappa = fleiss_kappa_from_counts([[2, 0], [0, 2], [2, 0], [1, 1]])
+    >>> kappa.observed, round(kappa.value, 3)
+    (0.75, 0.467)
     """
     table = np.asarray(_classes_only(as_pandas(counts)))
     if table.ndim != 2 or table.size == 0 or (as_amounts("counts", table) % 1).any():

@@ -25,6 +25,14 @@ class Kappa(Estimate):
 
     Attributes
     ----------
+    value : float
+        Kappa: 1 for perfect agreement, and 0 for what chance would give.
+    low : float
+        The lower end of the confidence interval.
+    high : float
+        Its upper end, which is at most 1.
+    standard_error : float
+        The estimated standard deviation of ``value``.
     observed : float
         The share of agreement, with partial credit if there are weights.
     chance : float
@@ -33,6 +41,15 @@ class Kappa(Estimate):
         Landis and Koch's (1977) word for the value, which is a convention only.
     n_dropped : int
         How many subjects ``drop_incomplete`` left out.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import ConfusionMatrix
+    >>> kappa = ConfusionMatrix([[20, 5], [10, 15]]).kappa()
+    >>> round(kappa.observed, 2), round(kappa.chance, 2), round(kappa.value, 2)
+    (0.7, 0.5, 0.4)
+    >>> round(kappa.low, 2), round(kappa.high, 2)
+    (0.15, 0.65)
     """
 
     observed: float

@@ -46,18 +46,25 @@ def krippendorff_alpha(
 
     Parameters
     ----------
-    ratings : array-like
+    ratings : array-like of shape (n_subjects, n_raters)
         A row for each subject and a column for each rater. None, NaN or blank text is
         a rating not given.
-    level : {"nominal", "ordinal", "interval", "ratio"}
+    level : {"nominal", "ordinal", "interval", "ratio"}, default="nominal"
         What makes two ratings far apart: being different, how many ratings lie between
         them, their difference, or their difference over their sum. All but the first
         need numbers or ordered categoricals.
-    confidence : float
+    confidence : float, default=0.95
         The level of the interval.
+
+    Returns
+    -------
+    Estimate
+        Alpha as ``value``, with its interval. It also has ``n_subjects``, the number of
+        subjects with two ratings or more. The others say nothing of agreement.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import krippendorff_alpha
     >>> ratings = [[1, 1, None], [2, 2, 3], [3, 3, 3], [None, 1, 1], [2, None, 2]]
     >>> round(krippendorff_alpha(ratings).value, 3)
     0.771

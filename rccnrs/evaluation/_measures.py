@@ -36,20 +36,20 @@ class Measure:
     ``flagged`` (the share of rows called positive), and the counts ``tp``, ``fp``,
     ``fn`` and ``tn``. To use one in scikit-learn, wrap it in :func:`scorer`.
 
-    Attributes
+    Parameters
     ----------
     name : str
         What tables and plots call it.
     formula : callable
         Takes the arrays ``tp, fp, fn, tn``, in that order, and returns an array.
-    greater_is_better : bool
+    greater_is_better : bool, default=True
         Whether the best cut-off has the highest value or the lowest.
-    undefined_when : str
+    undefined_when : str, default="its formula gives NaN"
         The reason given when the formula returns NaN.
 
     Examples
     --------
-    >>> from rccnrs.evaluation import confusion_matrix
+    >>> from rccnrs.evaluation import Measure, confusion_matrix
     >>> jaccard = Measure("jaccard", lambda tp, fp, fn, tn: tp / (tp + fp + fn))
     >>> confusion_matrix([1, 1, 0], [1, 0, 0]).measure(jaccard)
     0.5
@@ -97,8 +97,20 @@ MeasureLike = str | Measure | Formula
 def f_beta(beta: float) -> Measure:
     """The F-measure that counts recall ``beta`` times as important as precision.
 
+    Parameters
+    ----------
+    beta : float
+        A positive number. Above 1 it favours recall, and below 1 precision.
+
+    Returns
+    -------
+    Measure
+        A measure from 0 to 1, which is better when greater. Its name is ``"f2"`` for a
+        ``beta`` of 2, and so on.
+
     Examples
     --------
+    >>> from rccnrs.evaluation import f_beta
     >>> float(f_beta(2)(tp=3, fp=1, fn=1, tn=5))
     0.75
     """
@@ -114,8 +126,21 @@ def f_beta(beta: float) -> Measure:
 def expected_cost(*, fp: float, fn: float) -> Measure:
     """The mean cost per row, if a false positive costs ``fp`` and a miss ``fn``.
 
+    Parameters
+    ----------
+    fp : float
+        The cost of one false positive. It must be finite, and at least 0.
+    fn : float
+        The cost of one miss (a false negative), in the same unit.
+
+    Returns
+    -------
+    Measure
+        A measure named ``"cost"``, which is better when lower.
+
     Examples
     --------
+    >>> from rccnrs.evaluation import expected_cost
     >>> float(expected_cost(fp=1, fn=5)(tp=3, fp=2, fn=1, tn=4))
     0.7
     """

@@ -27,23 +27,26 @@ def net_benefit(
 
     Parameters
     ----------
-    y_true : array-like
+    y_true : array-like of shape (n_rows,)
         Each row's true class, one of two.
-    probabilities : array-like
+    probabilities : array-like of shape (n_rows,)
         Each row's probability of the positive class. It is flagged if that is at least
         the threshold.
     thresholds : float or array-like
-        From 0 up to, but not including, 1.
-    pos_label : optional
-        The positive class, as in :func:`sweep`.
+        The probabilities from which to act: from 0 up to, but not including, 1.
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
 
     Returns
     -------
     DataFrame
-        By threshold, the net benefit of the ``model`` and of ``flag_all``.
+        Indexed by ``threshold``, in the order given. The columns are the net benefit of
+        the ``model``, and that of flagging every row (``flag_all``).
 
     Examples
     --------
+    >>> from rccnrs.evaluation import net_benefit
     >>> curve = net_benefit([1, 0, 0, 0], [0.9, 0.6, 0.3, 0.1], [0.2, 0.5])
     >>> curve.to_dict("list")
     {'model': [0.125, 0.0], 'flag_all': [0.0625, -0.5]}

@@ -32,9 +32,10 @@ class RankTest:
     ----------
     mean_ranks : Series
         Each model's mean rank over the tables, where 1 is the best.
-    statistic, pvalue : float
-        Friedman's chi-squared, corrected for ties, and the chance of one so large if
-        all the models were equally good.
+    statistic : float
+        Friedman's chi-squared, corrected for ties.
+    pvalue : float
+        The chance of a statistic so large if all the models were equally good.
     pairs : DataFrame
         For each pair ``a``, ``b``: on how many tables ``a`` ``wins``, ``ties`` and
         ``losses``; Wilcoxon's ``pvalue``; ``pvalue_holm``, which allows for there being
@@ -44,6 +45,16 @@ class RankTest:
         The number of tables, which are the units of every test here.
     confidence : float
         The level behind ``differ``.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import rank_test
+    >>> results = {"old": [70, 81, 62, 90, 55, 77], "new": [72, 85, 63, 93, 60, 83]}
+    >>> test = rank_test(results)
+    >>> test.n_tables, round(test.pvalue, 3)
+    (6, 0.014)
+    >>> test.pairs[["wins", "losses", "differ"]].to_dict("index")
+    {('old', 'new'): {'wins': 0, 'losses': 6, 'differ': True}}
     """
 
     mean_ranks: pd.Series
@@ -83,11 +94,17 @@ def rank_test(results: Any, *, confidence: float = 0.95) -> RankTest:
         A row for each table and a column for each model, with no gaps. Higher is
         better, so negate an error or a cost. The rows must be separate tables: the
         folds of one table share rows, and need :func:`corrected_t_test`.
-    confidence : float
+    confidence : float, default=0.95
         The level at which a pair is said to differ.
+
+    Returns
+    -------
+    RankTest
+        The mean ranks, Friedman's test, and a test of each pair of models.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import rank_test
     >>> results = {"old": [70, 81, 62, 90, 55, 77], "new": [72, 85, 63, 93, 60, 83]}
     >>> test = rank_test(results)
     >>> test.mean_ranks.to_dict()

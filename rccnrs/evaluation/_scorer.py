@@ -34,15 +34,21 @@ def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
         ``"average_precision"``, ``"break_even"``, ``"brier"`` and ``"log_loss"``,
         which judge the scores, and so cannot tune a threshold. A function of your own
         can be pickled only if it is defined in a module, and is no lambda.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class, if the labels are not 0/1, -1/1 or booleans. Without it,
         ``accuracy``, ``balanced_accuracy``, ``macro_f1``, ``kappa``, ``mcc``,
         ``roc_auc`` and ``log_loss`` take any number of classes, and treat all alike.
 
+    Returns
+    -------
+    callable
+        A scikit-learn scorer. It takes ``(model, X, y)`` and returns a float, which is
+        better when greater.
+
     Examples
     --------
     >>> from sklearn.dummy import DummyClassifier
-    >>> from rccnrs.evaluation import expected_cost
+    >>> from rccnrs.evaluation import expected_cost, scorer
     >>> X, y = [[0]] * 4, ["good", "good", "good", "bad"]
     >>> cost = scorer(expected_cost(fp=1, fn=5), pos_label="bad")
     >>> cost(DummyClassifier().fit(X, y), X, y)

@@ -32,6 +32,13 @@ class Cutoff(Result):
         The measure there, on the rows that chose it, and so optimistic.
     measure : str
         The measure's name.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import sweep
+    >>> best = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]).best_cutoff("f1")
+    >>> best.cutoff, best.value, best.measure
+    (0.7, 0.8, 'f1')
     """
 
     cutoff: float
@@ -49,12 +56,23 @@ class Sweep:
     ----------
     cutoffs : ndarray
         The distinct scores, highest first.
-    tp, fp : ndarray
-        The positives and the negatives that score at least each cut-off.
+    tp : ndarray
+        The positives that score at least each cut-off.
+    fp : ndarray
+        The negatives that score at least each cut-off.
     pos_label : object
         The positive class.
     grades : list or None
         If the scores were ordered grades, those that 0, 1, 2 and so on stand for.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import sweep
+    >>> swept = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+    >>> swept.cutoffs.tolist()
+    [0.9, 0.8, 0.7, 0.1]
+    >>> swept.tp.tolist(), swept.fp.tolist()
+    ([1.0, 1.0, 2.0, 2.0], [0.0, 1.0, 1.0, 2.0])
     """
 
     cutoffs: Array
@@ -125,7 +143,26 @@ class Sweep:
         return float(np.interp(self.positives, flagged, found) / self.positives)
 
     def partial_auc(self, max_fpr: float) -> float:
-        """The area under the ROC curve up to ``max_fpr``, so at most ``max_fpr``."""
+        """The area under the ROC curve, up to a false positive rate.
+
+        Parameters
+        ----------
+        max_fpr : float
+            The false positive rate at which to stop, from 0 to 1.
+
+        Returns
+        -------
+        float
+            The area. It is not rescaled, so it is at most ``max_fpr``. With only one
+            class it is NaN, with a warning.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import sweep
+        >>> swept = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+        >>> swept.partial_auc(0.5), swept.partial_auc(1)
+        (0.25, 0.75)
+        """
         if not 0 <= max_fpr <= 1:
             raise ValueError(f"max_fpr must be from 0 to 1, not {max_fpr!r}.")
         if not self._has_both_classes("Partial AUC"):
@@ -137,15 +174,51 @@ class Sweep:
         return float(np.trapezoid(np.r_[tpr[:stop], last], np.r_[fpr[:stop], max_fpr]))
 
     def table(self, measures: Any = ("tp", "fp", "fn", "tn")) -> pd.DataFrame:
-        """The given measures (see :class:`Measure`), indexed by cut-off."""
+        """The given measures at every cut-off.
+
+        Parameters
+        ----------
+        measures : measure or list, default=("tp", "fp", "fn", "tn")
+            One measure or several. Each is a name, a :class:`Measure` or a function.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by ``cutoff``, highest first, with a column for each measure, under
+            its name.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import sweep
+        >>> swept = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+        >>> swept.table(["precision", "recall"])["recall"].to_dict()
+        {0.9: 0.5, 0.8: 0.5, 0.7: 1.0, 0.1: 1.0}
+        """
         index = pd.Index(self.cutoffs, name="cutoff")
         return pd.DataFrame(tabulate(measures, *self._counts), index)
 
     def at(self, cutoff: Any) -> ConfusionMatrix:
-        """The matrix at any cut-off, with labels True (positive) and False.
+        """The confusion matrix at any cut-off.
 
-        The positive class comes first here, but last in :func:`confusion_matrix` of
-        0s and 1s. So read the matrix's ``tp``, ``fp``, ``fn`` and ``tn`` by name.
+        Parameters
+        ----------
+        cutoff : float or grade
+            A row is positive if its score is at least this. It need not be one of the
+            observed scores.
+
+        Returns
+        -------
+        ConfusionMatrix
+            Its labels are True (positive) and False. The positive class comes first
+            here, but last in :func:`confusion_matrix` of 0s and 1s. So read the
+            matrix's ``tp``, ``fp``, ``fn`` and ``tn`` by name.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import sweep
+        >>> matrix = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]).at(0.5)
+        >>> matrix.tp, matrix.fp, matrix.fn, matrix.tn
+        (2.0, 1.0, 0.0, 1.0)
         """
         last = np.count_nonzero(self.cutoffs >= self._as_score(cutoff)) - 1
         tp, fp = (self.tp[last], self.fp[last]) if last >= 0 else (0, 0)
@@ -163,10 +236,30 @@ class Sweep:
         """The observed score at which ``measure`` is best.
 
         A tie goes to the highest, unless a lower one finds more positives with no more
-        false alarms.
+        false alarms. It warns if flagging no row would be better.
 
-        ``at_most={"fpr": 0.2}`` or ``at_least={"recall": 0.9}`` allows only the
-        cut-offs that meet those bounds. It warns if flagging no row would be better.
+        Parameters
+        ----------
+        measure : str, Measure or function
+            What to choose the cut-off for. :class:`Measure` lists the names.
+        at_most : mapping, default=None
+            Upper bounds by measure, such as ``{"fpr": 0.2}``.
+        at_least : mapping, default=None
+            Lower bounds by measure, such as ``{"recall": 0.9}``. Only the cut-offs that
+            meet every bound are allowed, and it is an error if none does.
+
+        Returns
+        -------
+        Cutoff
+            The cut-off, and the measure's value there. With only one class both are
+            NaN, with a warning.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import sweep
+        >>> swept = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+        >>> swept.best_cutoff("recall", at_most={"fpr": 0.2})
+        Cutoff(cutoff=0.9, value=0.5, measure='recall')
         """
         measure = as_measure(measure)
         if not self._has_both_classes("The best cut-off"):
@@ -236,18 +329,26 @@ def sweep(
 
     Parameters
     ----------
-    y_true : array-like
+    y_true : array-like of shape (n_rows,)
         Each row's true class, one of two.
-    scores : array-like
+    scores : array-like of shape (n_rows,)
         Any numbers that are higher for rows more likely to be positive. The grades
         of an ordered categorical count as 0, 1, 2 and so on, and so do the cut-offs.
-    pos_label : optional
-        The positive class. Only 0/1, -1/1 and booleans have a default.
-    sample_weight : array-like, optional
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
+    sample_weight : array-like of shape (n_rows,), default=None
         What each row counts for. A row of weight 0 gives no cut-off.
+
+    Returns
+    -------
+    Sweep
+        The counts at every cut-off. It gives the ROC and P-R curves, the AUC, the
+        matrix at any cut-off, and the best cut-off for a measure.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import sweep
     >>> s = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
     >>> s.roc_auc, s.break_even
     (0.75, 0.5)

@@ -35,6 +35,7 @@ class ThreeWayRule(Result):
 
     Examples
     --------
+    >>> from rccnrs.evaluation import ThreeWayRule
     >>> costs = {"accept": (0, 5), "defer": (0.5, 0.5), "reject": (1, 0)}
     >>> rule = ThreeWayRule.for_probabilities(costs)
     >>> rule
@@ -54,7 +55,31 @@ class ThreeWayRule(Result):
 
     @classmethod
     def for_probabilities(cls, costs: Any) -> "ThreeWayRule":
-        """The rule of least expected cost for calibrated probabilities (Yao, 2010)."""
+        """The rule of least expected cost for calibrated probabilities (Yao, 2010).
+
+        Parameters
+        ----------
+        costs : mapping or DataFrame
+            For each of ``"accept"``, ``"defer"`` and ``"reject"``, its cost on a
+            positive row and then on a negative one.
+
+        Returns
+        -------
+        ThreeWayRule
+            Its cut-offs are probabilities of the positive class. They are equal if
+            deferring never pays.
+
+        See Also
+        --------
+        for_scores : For scores that are not calibrated probabilities.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ThreeWayRule
+        >>> costs = {"accept": (0, 5), "defer": (0.5, 0.5), "reject": (1, 0)}
+        >>> ThreeWayRule.for_probabilities(costs)
+        ThreeWayRule(reject_below=0.5, accept_from=0.9)
+        """
         accept, defer, reject = _check_costs(costs)
 
         def break_even(bolder: Floats, shyer: Floats) -> float:
@@ -72,7 +97,30 @@ class ThreeWayRule(Result):
 
     @classmethod
     def for_scores(cls, validation: Sweep, costs: Any) -> "ThreeWayRule":
-        """The cheapest rule on the validation rows. It suits any kind of score."""
+        """The cheapest rule on the validation rows. It suits any kind of score.
+
+        Parameters
+        ----------
+        validation : Sweep
+            The result of :func:`sweep` on the validation rows, with both classes.
+        costs : mapping or DataFrame
+            For each of ``"accept"``, ``"defer"`` and ``"reject"``, its cost on a
+            positive row and then on a negative one.
+
+        Returns
+        -------
+        ThreeWayRule
+            Each cut-off is one of the observed scores, or is infinite. An infinite
+            ``accept_from`` means that it is cheapest to accept no row.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ThreeWayRule, sweep
+        >>> costs = {"accept": (0, 5), "defer": (1, 1), "reject": (5, 0)}
+        >>> validation = sweep([1, 1, 0, 1, 0, 0], [9, 8, 6, 5, 3, 1])
+        >>> ThreeWayRule.for_scores(validation, costs)
+        ThreeWayRule(reject_below=5, accept_from=8)
+        """
         check_sweep("validation", validation)
         accept, defer, reject = _check_costs(costs)
         above = np.column_stack([np.r_[0, validation.tp], np.r_[0, validation.fp]])
@@ -87,21 +135,80 @@ class ThreeWayRule(Result):
         return rule._chosen_from(validation.cutoffs)
 
     def decide(self, scores: ArrayLike) -> Array:
-        """``"accept"``, ``"defer"`` or ``"reject"`` for each score."""
+        """The action to take on each score.
+
+        Parameters
+        ----------
+        scores : array-like of shape (n_rows,)
+            Scores on the same scale as the cut-offs.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            ``"accept"``, ``"defer"`` or ``"reject"`` for each score.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ThreeWayRule
+        >>> rule = ThreeWayRule(reject_below=0.5, accept_from=0.9)
+        >>> rule.decide([0.2, 0.5, 0.9]).tolist()
+        ['reject', 'defer', 'accept']
+        """
         (column,) = as_columns(scores=scores)
         values = as_scores("scores", column, declared_order(scores))
         unless_accepted = np.where(values < self.reject_below, "reject", "defer")
         return np.where(values >= self.accept_from, "accept", unless_accepted)
 
     def outcomes(self, test: Sweep) -> pd.DataFrame:
-        """How many positive and negative rows meet each action."""
+        """How many positive and negative rows meet each action.
+
+        Parameters
+        ----------
+        test : Sweep
+            The result of :func:`sweep` on the rows to judge the rule on.
+
+        Returns
+        -------
+        DataFrame of shape (3, 2)
+            The counts. The rows are ``accept``, ``defer`` and ``reject``, and the
+            columns are ``positive`` and ``negative``.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ThreeWayRule, sweep
+        >>> test = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+        >>> ThreeWayRule(0.5, 0.9).outcomes(test).loc["defer"].to_dict()
+        {'positive': 1, 'negative': 1}
+        """
         accepted, rest = test.at(self.accept_from).counts.T
         rejected = test.at(self.reject_below).counts[:, 1]
         counts = [accepted, rest - rejected, rejected]
         return pd.DataFrame(counts, ACTIONS, ["positive", "negative"])
 
     def cost(self, test: Sweep, costs: Any) -> float:
-        """The mean cost per row."""
+        """The mean cost per row.
+
+        Parameters
+        ----------
+        test : Sweep
+            The result of :func:`sweep` on the rows to judge the rule on.
+        costs : mapping or DataFrame
+            For each of ``"accept"``, ``"defer"`` and ``"reject"``, its cost on a
+            positive row and then on a negative one.
+
+        Returns
+        -------
+        float
+            The total cost of the rule's actions, divided by the number of rows.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import ThreeWayRule, sweep
+        >>> costs = {"accept": (0, 5), "defer": (0.5, 0.5), "reject": (1, 0)}
+        >>> test = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+        >>> ThreeWayRule(0.5, 0.9).cost(test, costs)
+        0.25
+        """
         counts = self.outcomes(test).to_numpy()
         return float((counts * _check_costs(costs)).sum() / counts.sum())
 
@@ -144,6 +251,13 @@ def _positive_first(pair: Any) -> Any:
 def deferral_curve(swept: Sweep, cutoff: float) -> pd.DataFrame:
     """The error among decided rows, as those nearest ``cutoff`` are deferred.
 
+    Parameters
+    ----------
+    swept : Sweep
+        The result of :func:`sweep`, with both classes.
+    cutoff : float
+        A row that is not deferred is called positive if its score is at least this.
+
     Returns
     -------
     DataFrame
@@ -153,7 +267,7 @@ def deferral_curve(swept: Sweep, cutoff: float) -> pd.DataFrame:
 
     Examples
     --------
-    >>> from rccnrs.evaluation import sweep
+    >>> from rccnrs.evaluation import deferral_curve, sweep
     >>> deferral_curve(sweep([1, 0, 1, 0], [9, 6, 4, 2]), 5)["error"].tolist()
     [0.5, 0.0, 0.0]
     """

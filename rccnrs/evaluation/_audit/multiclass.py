@@ -46,26 +46,37 @@ def multiclass_report(
 
     Parameters
     ----------
-    y_true : array-like
+    y_true : array-like of shape (n_rows,)
         Each row's true class, of at most 1,000.
     predictions : array-like, DataFrame or mapping
         One model's labels, or its probabilities in a frame with a column named after
         each class. For up to 200 models, a mapping of their names to either, or a frame
         with a column of labels for each.
-    groups : array-like, optional
+    groups : array-like of shape (n_rows,), default=None
         Each row's person, site or other cluster, whose rows are not independent.
-    labels : list, optional
+    labels : list, default=None
         Every class, in the order wanted. It also names the columns of a bare array of
         probabilities, for which pass ``model.classes_``. Without it they are 0, 1, ...
-    measure : str
+    measure : str, default="accuracy"
         Which of the measures chooses the best model.
-    confidence : float
+    confidence : float, default=0.95
         The level of the intervals, and of the tests behind the advice.
-    progress : bool
+    progress : bool, default=False
         Show a progress bar if the work takes long.
+
+    Returns
+    -------
+    MulticlassReport
+        The advice, the best model, and the tables behind them. Read ``recommended``
+        before you use that model.
+
+    See Also
+    --------
+    report : For two-class scores, when a cut-off must be chosen or checked.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import multiclass_report
     >>> y = ["cat", "dog", "hen"] * 20
     >>> found = multiclass_report(y, {"mine": ["cat", "dog", "dog"] * 20})
     >>> found.measures.loc["mine", "accuracy"].round(3).tolist()

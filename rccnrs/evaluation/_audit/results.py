@@ -76,6 +76,16 @@ class Report:
         The level of the intervals, and of the tests behind the advice.
     methods : dict
         How each part was computed, in words.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import report
+    >>> y = [1, 1, 1, 1, 0, 1, 0, 0, 0, 0]
+    >>> found = report(y, {"mine": [9, 8, 7, 6, 5, 4, 3, 2, 1, 0]})
+    >>> found.model, found.cutoff, found.measure.name
+    ('mine', 6, 'kappa')
+    >>> found.measures.loc["mine", "value"].round(2).to_dict()
+    {'roc_auc': 0.96, 'average_precision': 0.97, 'break_even': 0.8}
     """
 
     measures: pd.DataFrame
@@ -105,7 +115,19 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """Everything but the sweeps, ready for ``json.dump``.
 
-        A table is a list of records. What is undefined or infinite is None.
+        Returns
+        -------
+        dict
+            The attributes by name, and ``pos_label``. A table is a list of records, and
+            ``measure`` is its name. What is undefined or infinite is None.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import report
+        >>> y = [1, 1, 1, 1, 0, 1, 0, 0, 0, 0]
+        >>> data = report(y, {"mine": [9, 8, 7, 6, 5, 4, 3, 2, 1, 0]}).to_dict()
+        >>> data["model"], data["cutoff"], data["measure"], data["pos_label"]
+        ('mine', 6, 'kappa', 1)
         """
         parts = _parts(self) | {
             "measure": self.measure.name,
@@ -155,6 +177,15 @@ class MulticlassReport:
         The level of the intervals, and of the tests behind the advice.
     methods : dict
         How each part was computed, in words.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import multiclass_report
+    >>> y = ["cat", "dog", "hen"] * 20
+    >>> found = multiclass_report(y, {"mine": ["cat", "dog", "dog"] * 20})
+    >>> recalls = found.by_class.xs("recall", level="measure")
+    >>> recalls.loc["mine", "value"].to_dict()
+    {'cat': 1.0, 'dog': 1.0, 'hen': 0.0}
     """
 
     advice: list[str]
@@ -171,7 +202,22 @@ class MulticlassReport:
     methods: dict[str, str]
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything, ready for ``json.dump``, as in :meth:`Report.to_dict`."""
+        """Everything, ready for ``json.dump``, as in :meth:`Report.to_dict`.
+
+        Returns
+        -------
+        dict
+            The attributes by name, and ``classes``. Each matrix is a list of rows of
+            counts, in the order of ``classes``.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import multiclass_report
+        >>> y = ["cat", "dog", "hen"] * 20
+        >>> data = multiclass_report(y, {"mine": ["cat", "dog", "dog"] * 20}).to_dict()
+        >>> data["classes"], data["matrices"]["mine"]
+        (['cat', 'dog', 'hen'], [[20, 0, 0], [0, 20, 0], [0, 20, 0]])
+        """
         parts = _parts(self) | {
             "classes": self.matrices[self.model].labels,
             "matrices": {name: m.counts.tolist() for name, m in self.matrices.items()},

@@ -56,37 +56,52 @@ def report(
 
     Parameters
     ----------
-    y_true : array-like
+    y_true : array-like of shape (n_rows,)
         Each row's true class, one of two, with at least five rows of each.
     scores : array-like, mapping or DataFrame
         One model's scores, or up to 200 models' by name, on rows not used in training.
         Two columns that are named after the classes, and add up to 1, are one model's.
-    pos_label : optional
-        The positive class, as in :func:`sweep`.
-    measure : str, Measure or function
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
+    measure : str, Measure or function, default="kappa"
         What to choose the cut-off and the model for, such as
         ``expected_cost(fp=1, fn=5)``.
-    groups : array-like, optional
+    groups : array-like of shape (n_rows,), default=None
         Each row's person, site or other cluster, whose rows are not independent.
-    by : array-like, mapping or DataFrame, optional
+    by : array-like, mapping or DataFrame, default=None
         Each row's subgroup, such as its sex, in which to judge the best model. Several
         columns are crossed. At most 100 subgroups, of which missing values make one.
-    cutoff : float, grade or mapping, optional
+    cutoff : float, grade or mapping, default=None
         A cut-off to audit, or one for each model by name. It must not have been tuned
         on these rows. By default each model's best is chosen.
-    at_least, at_most : mapping, optional
-        Bounds that the cut-off must meet, such as ``at_least={"recall": 0.9}``.
-    confidence : float
+    at_least : mapping, default=None
+        Lower bounds that the cut-off must meet, such as ``{"recall": 0.9}``.
+    at_most : mapping, default=None
+        Upper bounds that it must meet, such as ``{"fpr": 0.2}``.
+    confidence : float, default=0.95
         The level of the intervals, and of the tests behind the advice.
-    n_resamples : int
+    n_resamples : int, default=500
         Bootstrap resamples.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=0
         Seeds them.
-    progress : bool
+    progress : bool, default=False
         Show a progress bar if the work takes long.
+
+    Returns
+    -------
+    Report
+        The advice, the best model with its cut-off, and the tables behind them. Read
+        ``recommended`` before you use that model.
+
+    See Also
+    --------
+    multiclass_report : For predicted classes, or for more than two classes.
+    sweep : For the curves and measures alone, without intervals.
 
     Examples
     --------
+    >>> from rccnrs.evaluation import report
     >>> y = [1, 1, 1, 1, 0, 1, 0, 0, 0, 0]
     >>> found = report(y, {"mine": [9, 8, 7, 6, 5, 4, 3, 2, 1, 0]})
     >>> found.model, found.cutoff

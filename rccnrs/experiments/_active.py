@@ -44,22 +44,28 @@ def learn_actively(
         The pool of unlabelled rows.
     oracle : callable
         Given positions in ``X``, returns their labels. No row is asked twice.
-    n_first, batch_size, n_rounds : int
-        The rows drawn at the start, the rows asked in a round, and the most rounds.
-    strategy : {"disagreement", "random"}
+    n_first : int, default=20
+        How many rows to draw at random at the start.
+    batch_size : int, default=10
+        How many rows to ask about in a round.
+    n_rounds : int, default=10
+        The most rounds after the first fit. It stops sooner if the pool runs out.
+    strategy : {"disagreement", "random"}, default="disagreement"
         How to choose a batch. Random choice is the baseline to beat.
-    seed : int
+    seed : int, default=0
         Chooses the first rows, and breaks ties.
 
     Yields
     ------
-    model, asked
-        After the first fit and after each round: the fitted committee, and the
-        positions of all the rows asked so far.
+    model : classifier
+        A fitted copy of the committee, after the first fit and after each round.
+    asked : ndarray of int
+        The positions in ``X`` of all the rows asked so far, in the order asked.
 
     Examples
     --------
     >>> from rccnrs import ERC1Classifier, datasets
+    >>> from rccnrs.experiments import learn_actively
     >>> X, y = datasets.load("voting")
     >>> rounds = learn_actively(ERC1Classifier(), X, oracle=y.take, n_rounds=2)
     >>> [len(asked) for model, asked in rounds]
@@ -141,13 +147,38 @@ def learning_curves(
     """Test accuracy round by round, asking by disagreement and at random.
 
     Each repeat halves a table into a pool and a test set, and both strategies start
-    from the same rows. ``tables`` is as in :func:`run`, and ``options`` go to
-    :func:`learn_actively`.
+    from the same rows.
+
+    Parameters
+    ----------
+    committee : classifier
+        One with ``member_predictions``, as in :func:`learn_actively`.
+    tables : list of str, or mapping
+        Names of bundled tables, or your own ``(X, y)`` pairs by name.
+    repeats : int, default=10
+        How many times to halve each table.
+    seed : int, default=0
+        Chooses the halves, and so the first rows too.
+    **options : dict
+        ``n_first``, ``batch_size`` and ``n_rounds``, for :func:`learn_actively`.
 
     Returns
     -------
     DataFrame
-        ``table``, ``repeat``, ``strategy``, ``labels`` asked so far, and ``accuracy``.
+        A line for each fit: ``table``, ``repeat``, ``strategy`` (``"disagreement"`` or
+        ``"random"``), the number of ``labels`` asked so far, and ``accuracy``.
+
+    Examples
+    --------
+    >>> from rccnrs import ERC1Classifier
+    >>> from rccnrs.experiments import learning_curves
+    >>> curves = learning_curves(ERC1Classifier(), ["voting"], repeats=1, n_rounds=1)
+    >>> for line in curves.itertuples():
+    ...     print(line.strategy, line.labels, round(line.accuracy, 2))
+    disagreement 20 0.85
+    disagreement 30 0.9
+    random 20 0.85
+    random 30 0.84
     """
     check_count("repeats", repeats, 1)
     check_seed(seed)

@@ -24,14 +24,20 @@ _as_text = as_text  # The name under which saved pipelines look for it.
 def baselines() -> dict[str, Any]:
     """Six unfitted scikit-learn classifiers by name, ready for a nominal table.
 
-    They are ``1-NN``, ``naive Bayes``, ``decision tree``, ``logistic regression``,
-    ``bagging`` and ``random forest``. Each has scikit-learn's default settings, behind
-    a step that one-hot encodes nominal columns and standardises numbers and dates. The
-    one change is that logistic regression may take 1,000 steps.
+    Each has scikit-learn's default settings, behind a step that one-hot encodes nominal
+    columns and standardises numbers and dates. The one change is that logistic
+    regression may take 1,000 steps.
+
+    Returns
+    -------
+    dict of str to Pipeline
+        New models named ``1-NN``, ``naive Bayes``, ``decision tree``,
+        ``logistic regression``, ``bagging`` and ``random forest``.
 
     Examples
     --------
     >>> from rccnrs import datasets
+    >>> from rccnrs.experiments import baselines
     >>> X, y = datasets.load("weather")
     >>> baselines()["decision tree"].fit(X, y).score(X, y)
     1.0

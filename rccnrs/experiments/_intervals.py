@@ -12,14 +12,35 @@ from .._base.warn import undefined, warn_caller
 def mean_interval(
     results: pd.DataFrame, column: str, by: Sequence[str], confidence: float = 0.95
 ) -> pd.DataFrame:
-    """The mean of ``column`` in each group, as ``value``, ``low`` and ``high``.
+    """The mean of ``column`` in each group, with its confidence interval.
 
     Lines are first averaged within each ``repeat``, and the t interval is over the
     repeats. It says how well the mean on *these* tables is known. For what would hold
     on fresh rows from the same source, use ``evaluation.corrected_t_test``.
 
+    Parameters
+    ----------
+    results : DataFrame
+        Lines with a ``repeat`` column, such as those from :func:`run`. A line with a
+        gap in a column used here is left out, with a warning.
+    column : str
+        The column to average.
+    by : str or list of str
+        The columns whose values make the groups.
+    confidence : float, default=0.95
+        The level of the interval.
+
+    Returns
+    -------
+    DataFrame
+        A line for each group, indexed by the columns in ``by``: the mean as ``value``,
+        and the ends ``low`` and ``high``. A group with one repeat has NaN for its ends,
+        with a warning.
+
     Examples
     --------
+    >>> import pandas as pd
+    >>> from rccnrs.experiments import mean_interval
     >>> lines = pd.DataFrame({"model": "a", "repeat": [0, 1, 2], "score": [1, 2, 3]})
     >>> mean_interval(lines, "score", ["model"]).round(2).to_numpy().tolist()
     [[2.0, -0.48, 4.48]]

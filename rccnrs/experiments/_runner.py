@@ -128,18 +128,18 @@ def run(
         is seeded from the split.
     tables : list of str, or mapping
         Names of bundled tables, or your own ``(X, y)`` pairs by name.
-    fractions : list of float, or mapping
+    fractions : list of float, or mapping, default=(0.7,)
         Shares of the rows to train on, for all tables or by table. The other rows
         are the test set. Splits are not stratified.
-    repeats : int
+    repeats : int, default=10
         How many splits to draw at each fraction.
-    observations : mapping, optional
+    observations : mapping, default=None
         Further columns, each a function of ``(model, y_test, y_predicted)``.
-    seed : int
+    seed : int, default=0
         Chooses the splits.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Workers of the active joblib backend. It never changes a result.
-    progress : bool
+    progress : bool, default=True
         Whether to show a progress bar.
 
     Returns
@@ -151,6 +151,7 @@ def run(
     Examples
     --------
     >>> from rccnrs import RCCNRSClassifier
+    >>> from rccnrs.experiments import run
     >>> models = {"RCCNRS": RCCNRSClassifier()}
     >>> results = run(models, ["voting"], [0.2], repeats=2, progress=False)
     >>> results[["repeat", "n_train", "n_test"]].to_numpy().tolist()

@@ -42,7 +42,19 @@ Margin = tuple[str, str, pd.Series]
 def published_gains() -> pd.Series:
     """The paper's mean gains in points at k = 5, by table and strategy.
 
-    Only those that its text states are here; ``"mean"`` is over the four tables.
+    Only those that its text states are here.
+
+    Returns
+    -------
+    Series
+        Each strategy's lead over RCCNRS, in percentage points of accuracy, indexed by
+        ``table`` and ``strategy``. The table ``"mean"`` is over the four tables.
+
+    Examples
+    --------
+    >>> from rccnrs.experiments import published_gains
+    >>> published_gains().loc["mean"].to_dict()
+    {'ERC1': 0.72, 'ERC2': 0.71, 'ERC3': 0.3}
     """
     return pd.Series(PUBLISHED_GAINS, name="published").rename_axis(
         ["table", "strategy"]
@@ -52,8 +64,29 @@ def published_gains() -> pd.Series:
 def gains(results: pd.DataFrame, column: str = "accuracy") -> pd.DataFrame:
     """The lines of ERC1-3, each compared with RCCNRS on the same split.
 
-    It adds ``strategy``, ``k``, ``base`` (RCCNRS's value of ``column``, in percent)
-    and ``gain`` (the strategy's lead, in points).
+    Parameters
+    ----------
+    results : DataFrame
+        One run of the paper or the imbalance study, from :func:`reproduce`. It must
+        hold ``"RCCNRS"``, and otherwise only classifiers named like ``"ERC1 k=5"``.
+    column : str, default="accuracy"
+        The column to compare. It should be a share, from 0 to 1.
+
+    Returns
+    -------
+    DataFrame
+        The lines other than RCCNRS's, with all their columns. It adds ``strategy``,
+        ``k``, ``base`` (RCCNRS's value of ``column``, in percent) and ``gain`` (the
+        strategy's lead, in points).
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rccnrs.experiments import gains
+    >>> scores = {"classifier": ["RCCNRS", "ERC1 k=5"], "accuracy": [0.9, 0.92]}
+    >>> results = pd.DataFrame(scores).assign(table="voting", repeat=0)
+    >>> gains(results)[["strategy", "k", "base", "gain"]].round(1).to_dict("records")
+    [{'strategy': 'ERC1', 'k': 5, 'base': 90.0, 'gain': 2.0}]
     """
     results = check_columns("results", results, ["classifier", column])
     split = [key for key in _SPLIT if key in results]
@@ -81,6 +114,14 @@ def gains(results: pd.DataFrame, column: str = "accuracy") -> pd.DataFrame:
 def check_claims(paper: pd.DataFrame, imbalance: pd.DataFrame) -> pd.DataFrame:
     """Test every part of every claim on the whole paper and imbalance studies.
 
+    Parameters
+    ----------
+    paper : DataFrame
+        The results of ``reproduce("paper")``. They must cover all four tables, and
+        every k from 2 to 10.
+    imbalance : DataFrame
+        The results of ``reproduce("imbalance")``.
+
     Returns
     -------
     DataFrame
@@ -88,6 +129,18 @@ def check_claims(paper: pd.DataFrame, imbalance: pd.DataFrame) -> pd.DataFrame:
         ``high`` estimate a margin that the claim says is positive, and ``outcome`` is
         "holds", "fails", or "unclear" if the interval contains 0. For claim 2 the
         margin is our gain less the published one, and holds if it contains 0.
+
+    Examples
+    --------
+    This takes a few seconds. Two repeats are far too few to settle the claims.
+
+    >>> from rccnrs.experiments import check_claims, reproduce
+    >>> few = {"repeats": 2, "progress": False}
+    >>> paper = reproduce("paper", fractions=[0.03], **few)  # doctest: +SKIP
+    >>> imbalance = reproduce("imbalance", tables=["voting"], **few)  # doctest: +SKIP
+    >>> checks = check_claims(paper, imbalance)  # doctest: +SKIP
+    >>> checks.loc[0, ["table", "part", "outcome"]].tolist()  # doctest: +SKIP
+    ['chess', "ERC1's gain at k = 5", 'unclear']
     """
     gained = gains(paper)
     if set(gained["k"]) != set(range(2, 11)) or gained["table"].nunique() != 4:
@@ -110,7 +163,32 @@ def check_claims(paper: pd.DataFrame, imbalance: pd.DataFrame) -> pd.DataFrame:
 
 
 def verdicts(checks: pd.DataFrame) -> pd.DataFrame:
-    """Sum up :func:`check_claims`: each claim, a count of its parts, and a verdict."""
+    """Sum up :func:`check_claims`: each claim, a count of its parts, and a verdict.
+
+    Parameters
+    ----------
+    checks : DataFrame
+        The result of :func:`check_claims`. Only ``claim`` and ``outcome`` are read.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by ``claim``, from 1 to 8. It has the ``statement``, the number of parts
+        with each outcome (``holds``, ``fails`` and ``unclear``), and the ``verdict``. A
+        claim that ``checks`` lacks has only its statement.
+
+        The verdict is "holds" if every part holds, and "holds where clear" if some hold
+        and the rest are unclear. It is "in part" if some hold and some fail, "fails" if
+        some fail and none holds, and otherwise "unclear".
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rccnrs.experiments import verdicts
+    >>> parts = {"claim": [1, 1, 3], "outcome": ["holds", "unclear", "fails"]}
+    >>> verdicts(pd.DataFrame(parts)).loc[[1, 3], "verdict"].to_dict()
+    {1: 'holds where clear', 3: 'fails'}
+    """
     checks = check_columns("checks", checks, ["claim", "outcome"])
     outcomes = ["holds", "fails", "unclear"]
     counts = pd.crosstab(checks["claim"], checks["outcome"])

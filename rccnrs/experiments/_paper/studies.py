@@ -153,25 +153,39 @@ def reproduce(
 
     Parameters
     ----------
-    study : {"paper", "imbalance", "forest"}
+    study : {"paper", "imbalance", "forest"}, default="paper"
         The ERC paper's protocol; the same classifiers on training sets with one
         class made scarce; or the weighted model and the forest against baselines.
-    path : path, optional
+    path : str or path-like, default=None
         A CSV file to fill as the run goes. If it holds part of a run with the same
         settings, the run resumes; with other settings, it is refused. So is a file
         that was edited, or that another run is writing.
-    tables, fractions, repeats, folds : optional
-        Replace the study's own. ``folds`` lists the values of k.
-    seed, n_jobs, progress
-        As in :func:`run`. The stored results have seed 0.
+    tables : list of str, default=None
+        Which of the study's tables to use. None means all of them.
+    fractions : list of float, default=None
+        Shares of the rows to train on, for every table. None keeps the study's own.
+    repeats : int, default=None
+        How many splits to draw at each fraction. None keeps the study's own number.
+    folds : list of int, default=None
+        The values of k. None keeps the study's own. The forest study has none to set.
+    seed : int, default=0
+        Chooses the splits. The stored results have seed 0.
+    n_jobs : int or None, default=None
+        Workers of the active joblib backend. It never changes a result.
+    progress : bool, default=True
+        Whether to show a progress bar.
 
     Returns
     -------
     DataFrame
-        The results, as from :func:`run`.
+        The results, as from :func:`run`. The paper study adds how many ``voters`` and
+        ``representatives`` a prediction consults. The imbalance study adds
+        ``minority_share`` and ``balanced_accuracy``, and the forest study adds
+        ``representatives``.
 
     Examples
     --------
+    >>> from rccnrs.experiments import reproduce
     >>> part = reproduce(tables=["voting"], repeats=1, folds=[5], progress=False)
     >>> part["classifier"].unique().tolist()
     ['RCCNRS', 'ERC1 k=5', 'ERC2 k=5', 'ERC3 k=5']

@@ -23,6 +23,15 @@ class Description:
         How to cite the table.
     licence : str
         The terms on which it is shared.
+
+    Examples
+    --------
+    >>> from rccnrs.datasets import describe
+    >>> about = describe("voting")
+    >>> about.creators
+    'Jeff Schlimmer, from the Congressional Quarterly Almanac'
+    >>> about.licence
+    'CC BY 4.0'
     """
 
     name: str
@@ -118,15 +127,38 @@ _CATALOGUE = {description.name: description for description in _DESCRIPTIONS}
 
 
 def names() -> list[str]:
-    """The names of the bundled tables."""
+    """The names of the bundled tables.
+
+    Returns
+    -------
+    list of str
+        The names that :func:`load` and :func:`describe` take, in alphabetical order.
+
+    Examples
+    --------
+    >>> from rccnrs.datasets import names
+    >>> names()[:4]
+    ['car', 'credit-g', 'kr-vs-kp', 'mushroom']
+    """
     return list(_CATALOGUE)
 
 
 def describe(name: str) -> Description:
     """What the bundled table ``name`` holds, with its credit and licence.
 
+    Parameters
+    ----------
+    name : str
+        One of the names that :func:`names` lists.
+
+    Returns
+    -------
+    Description
+        The table's summary, creators, citation and licence.
+
     Examples
     --------
+    >>> from rccnrs.datasets import describe
     >>> describe("tic-tac-toe").creators
     'David Aha'
     """
@@ -138,10 +170,25 @@ def describe(name: str) -> Description:
 def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
     """The attributes and classes of the bundled table ``name``.
 
-    Nominal attributes are categoricals, and missing values are NaN.
+    Parameters
+    ----------
+    name : str
+        One of the names that :func:`names` lists.
+
+    Returns
+    -------
+    X : DataFrame of shape (n_rows, n_columns)
+        The attributes. Nominal ones are categoricals, and missing values are NaN.
+    y : Series of shape (n_rows,)
+        Each row's class.
+
+    See Also
+    --------
+    read_table : For a table of your own, in a file.
 
     Examples
     --------
+    >>> from rccnrs.datasets import load
     >>> X, y = load("voting")
     >>> X.shape, y.name
     ((435, 16), 'party')

@@ -56,8 +56,32 @@ def plot_roc(
 ) -> Axes:
     """The ROC curve of one sweep, or of several by name.
 
-    ``hull`` adds their convex hull, and ``crossings`` rings the points where the
-    first two change the lead. Beyond ten curves, the rest are faint and unnamed.
+    Parameters
+    ----------
+    sweeps : Sweep or mapping
+        One result of ``evaluation.sweep``, or several by name. Beyond ten curves, the
+        rest are faint and unnamed.
+    hull : bool, default=False
+        Whether to add the convex hull of the curves.
+    crossings : bool, default=False
+        Whether to ring the points where the first two curves change the lead.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_roc
+    >>> from rccnrs.evaluation import sweep
+    >>> swept = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+    >>> ax = plot_roc({"mine": swept}, hull=True, ax=Figure().subplots())
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['mine (AUC 0.750)', 'convex hull']
     """
     named = sweeps_by_name(sweeps)
     ax = axes_or_new(ax, (4.6, 4.2))
@@ -89,6 +113,29 @@ def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
     """The P-R curve of one sweep, or of several by name, with a dot at each BEP.
 
     Between cut-offs it follows what a coin toss between them achieves.
+
+    Parameters
+    ----------
+    sweeps : Sweep or mapping
+        One result of ``evaluation.sweep``, or several by name. Beyond ten curves, the
+        rest are faint and unnamed.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_pr
+    >>> from rccnrs.evaluation import sweep
+    >>> swept = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+    >>> ax = plot_pr(swept, ax=Figure().subplots())
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['AP 0.833, BEP 0.500']
     """
     named = sweeps_by_name(sweeps)
     ax = axes_or_new(ax, (4.6, 4.2))
@@ -126,7 +173,32 @@ def plot_cutoffs(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Each of ``measures`` against the cut-off."""
+    """Each of ``measures`` against the cut-off.
+
+    Parameters
+    ----------
+    swept : Sweep
+        The result of ``evaluation.sweep``.
+    measures : measure or list, default=("precision", "recall", "kappa")
+        One measure or several. Each is a name, an ``evaluation.Measure`` or a function.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_cutoffs
+    >>> from rccnrs.evaluation import sweep
+    >>> swept = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1])
+    >>> ax = plot_cutoffs(swept, "recall", ax=Figure().subplots())
+    >>> ax.lines[0].get_xydata().tolist()
+    [[0.1, 1.0], [0.7, 1.0], [0.8, 0.5], [0.9, 0.5]]
+    """
     table = swept.table(measures)[::-1]
     ax = axes_or_new(ax)
     cutoffs = table.index.to_numpy(dtype=float)
@@ -141,10 +213,33 @@ def plot_cutoffs(
 
 
 def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
-    """Histograms of the scores: positive rows above the axis, negative rows below."""
+    """Histograms of the scores: positive rows above the axis, negative rows below.
+
+    Parameters
+    ----------
+    swept : Sweep
+        The result of ``evaluation.sweep``.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_scores
+    >>> from rccnrs.evaluation import sweep
+    >>> swept = sweep(["ill", "well", "ill", "well"], [9, 8, 7, 1], pos_label="ill")
+    >>> ax = plot_scores(swept, ax=Figure().subplots())
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['ill', 'not ill']
+    """
     ax = axes_or_new(ax)
     scores = swept.cutoffs.astype(float)
-    edges = _histogram_edges(scores)
+    edges = histogram_edges(scores)
     name = as_typed(swept.pos_label)
     handles = []
     for totals, sign, colour, label in [
@@ -163,7 +258,7 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _histogram_edges(scores: Floats) -> Floats:
+def histogram_edges(scores: Floats) -> Floats:
     finite = scores[np.isfinite(scores)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
     # Scores that differ only by rounding leave no room for bars between them.
@@ -176,7 +271,31 @@ def _histogram_edges(scores: Floats) -> Floats:
 def plot_deferral(
     curves: Mapping[str, pd.DataFrame], *, ax: Axes | None = None
 ) -> Axes:
-    """Error against the share deferred, for results of ``deferral_curve`` by name."""
+    """The error rate on the decided rows, against the share of rows deferred.
+
+    Parameters
+    ----------
+    curves : mapping
+        Results of ``evaluation.deferral_curve``, by name. Even a single one needs a
+        name.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_deferral
+    >>> from rccnrs.evaluation import deferral_curve, sweep
+    >>> curve = deferral_curve(sweep([1, 0, 1, 0], [9, 6, 4, 2]), cutoff=5)
+    >>> ax = plot_deferral({"mine": curve}, ax=Figure().subplots())
+    >>> ax.lines[0].get_xydata().tolist()
+    [[0.0, 0.5], [0.5, 0.0], [0.75, 0.0]]
+    """
     ax = axes_or_new(ax)
     handles = []
     for (name, curve), style in zip(curves.items(), line_styles(), strict=False):

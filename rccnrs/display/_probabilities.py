@@ -17,6 +17,28 @@ def plot_calibration(calibration: Calibration, *, ax: Axes | None = None) -> Axe
 
     The ticks along the bottom each mark a fiftieth of the rows. Where they are sparse,
     the curve rests on few rows.
+
+    Parameters
+    ----------
+    calibration : Calibration
+        The result of ``evaluation.calibration``.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_calibration
+    >>> from rccnrs.evaluation import calibration
+    >>> found = calibration([1, 0, 0, 0, 1, 1, 1, 0], [0.1] * 4 + [0.9] * 4)
+    >>> ax = plot_calibration(found, ax=Figure().subplots())
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['observed', 'band', 'ideal']
     """
     if not isinstance(calibration, Calibration):
         raise ValueError("calibration must be the result of evaluation.calibration.")
@@ -52,6 +74,29 @@ def plot_net_benefit(
     """Decision curves, from one result of ``net_benefit`` or several by name.
 
     They are drawn beside flagging everyone and nobody, and cut off a little below 0.
+
+    Parameters
+    ----------
+    curves : DataFrame or mapping
+        One result of ``evaluation.net_benefit``, or several by name. They should be of
+        the same rows, since the line for flagging everyone comes from the last.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_net_benefit
+    >>> from rccnrs.evaluation import net_benefit
+    >>> curve = net_benefit([1, 0, 0, 0], [0.9, 0.6, 0.3, 0.1], [0.2, 0.5, 0.8])
+    >>> ax = plot_net_benefit({"mine": curve}, ax=Figure().subplots())
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['mine', 'flag everyone', 'flag nobody']
     """
     named = curves if isinstance(curves, Mapping) else {"model": curves}
     if not named:

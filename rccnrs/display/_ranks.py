@@ -12,8 +12,30 @@ from ._style import BLUE, PALE, add_legend, as_label, axes_or_new
 def plot_ranks(test: RankTest, *, ax: Axes | None = None) -> Axes:
     """Each model's mean rank, with bars that join the models not shown to differ.
 
-    ``test`` is a result of ``evaluation.rank_test``. Two models differ exactly when no
-    bar has a knot for both. A bar may pass over a model that is not in its set.
+    Two models differ exactly when no bar has a knot for both. A bar may pass over a
+    model that is not in its set.
+
+    Parameters
+    ----------
+    test : RankTest
+        The result of ``evaluation.rank_test``.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on, with the best model at the top.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_ranks
+    >>> from rccnrs.evaluation import rank_test
+    >>> results = {"old": [70, 81, 62, 90, 55, 77], "new": [72, 85, 63, 93, 60, 83]}
+    >>> ax = plot_ranks(rank_test(results), ax=Figure().subplots())
+    >>> [label.get_text() for label in ax.get_yticklabels()]
+    ['new', 'old']
     """
     if not isinstance(test, RankTest):
         raise ValueError("test must be the result of evaluation.rank_test.")

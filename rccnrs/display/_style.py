@@ -35,7 +35,20 @@ STYLE: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    """Give every later Matplotlib figure the book's palette and sizes."""
+    """Give every later Matplotlib figure the book's palette and sizes.
+
+    It changes Matplotlib's ``rcParams``. To use the style for a few figures only, call
+    it inside ``rc_context``.
+
+    Examples
+    --------
+    >>> import matplotlib as mpl
+    >>> from rccnrs.display import use_style
+    >>> with mpl.rc_context():
+    ...     use_style()
+    ...     print(mpl.rcParams["figure.figsize"])
+    [6.2, 3.6]
+    """
     mpl.rcParams.update(STYLE)
 
 

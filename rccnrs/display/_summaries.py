@@ -38,6 +38,29 @@ def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
     """The counts, each shaded by its share of the true class.
 
     With more classes than a picture has pixels, neighbouring classes are pooled.
+
+    Parameters
+    ----------
+    matrix : ConfusionMatrix or array-like
+        The matrix, or a square table of counts with the true classes as rows. The
+        counts are written in the cells only for 25 classes or fewer.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_confusion
+    >>> from rccnrs.evaluation import ConfusionMatrix
+    >>> matrix = ConfusionMatrix([[3, 1], [2, 4]], labels=["ill", "well"])
+    >>> ax = plot_confusion(matrix, ax=Figure().subplots())
+    >>> [text.get_text() for text in ax.texts]
+    ['3', '1', '2', '4']
     """
     if not isinstance(matrix, ConfusionMatrix):
         matrix = ConfusionMatrix(matrix)
@@ -80,7 +103,29 @@ def _write_counts(ax: Axes, matrix: ConfusionMatrix, shares: Floats) -> None:
 
 
 def plot_ratings(ratings: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """A line for each rater, across the subjects in order of their mean rating."""
+    """A line for each rater, across the subjects in order of their mean rating.
+
+    Parameters
+    ----------
+    ratings : array-like of shape (n_subjects, n_raters)
+        Numbers or ordered grades, with no gaps. A DataFrame's column names go in the
+        legend.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_ratings
+    >>> ax = plot_ratings([[5, 6], [1, 3], [3, 4]], ax=Figure().subplots())
+    >>> [line.get_ydata().tolist() for line in ax.lines]
+    [[1.0, 3.0, 5.0], [3.0, 4.0, 6.0]]
+    """
     frame = as_numeric_ratings(ratings)
     table = frame.to_numpy()
     ax = axes_or_new(ax)
@@ -103,11 +148,36 @@ def plot_intervals(
     reference: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """A dot and a bar for each estimate, along an axis called ``label``.
+    """A dot for each estimate, and a bar for its interval.
 
-    ``estimates`` maps names to results such as those of ``cohen_kappa`` or
-    ``delong_test``, or is a table with ``value``, ``low`` and ``high``, as from
-    ``icc``. ``reference`` draws a line, for instance at 0 for differences.
+    Parameters
+    ----------
+    estimates : mapping or DataFrame
+        Results by name, such as those of ``cohen_kappa`` or ``delong_test``. Or a table
+        with ``value``, ``low`` and ``high``, as from ``icc``, whose index gives the
+        names.
+    label : str, default="Estimate"
+        What to call the axis of the values.
+    reference : float, default=None
+        Where to draw a vertical line, for instance at 0 for differences. None draws no
+        line.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_intervals
+    >>> from rccnrs.evaluation import ConfusionMatrix
+    >>> kappa = ConfusionMatrix([[20, 5], [10, 15]]).kappa()
+    >>> ax = plot_intervals({"doctors": kappa}, "Kappa", ax=Figure().subplots())
+    >>> ax.get_xlabel(), ax.lines[0].get_xdata().round(2).tolist()
+    ('Kappa', [0.15, 0.65])
     """
     if isinstance(estimates, Mapping | pd.Series):
         lines = estimates.items()
@@ -133,6 +203,35 @@ def plot_trend(
     """The mean of column ``y`` against ``x``, a line for each value of ``by``.
 
     The bands are 95% intervals of the mean over the ``repeat`` column.
+
+    Parameters
+    ----------
+    results : DataFrame
+        Lines with a ``repeat`` column, such as those from ``experiments.run``.
+    x : str
+        The column for the horizontal axis, such as ``"fraction"``.
+    y : str
+        The column to average, such as ``"accuracy"``.
+    by : str
+        The column whose values each get a line, such as ``"classifier"``.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_trend
+    >>> runs = {"k": [2, 2, 5, 5], "repeat": [0, 1, 0, 1], "score": [70, 74, 80, 82]}
+    >>> results = pd.DataFrame(runs).assign(model="mine")
+    >>> ax = plot_trend(results, "k", "score", "model", ax=Figure().subplots())
+    >>> ax.lines[0].get_xydata().tolist()
+    [[2.0, 72.0], [5.0, 81.0]]
     """
     ax = axes_or_new(ax)
     handles = []
@@ -152,7 +251,32 @@ def plot_trend(
 
 
 def plot_report(report: Report, *, figure: Figure | None = None) -> Figure:
-    """A report's ROC and P-R curves, its recommended cut-off, and the matrix there."""
+    """A report's ROC and P-R curves, its best model's cut-off, and the matrix there.
+
+    Parameters
+    ----------
+    report : Report
+        The result of ``evaluation.report``. A multiclass report is refused.
+    figure : Figure, default=None
+        An empty Matplotlib figure to draw on. None makes a new one.
+
+    Returns
+    -------
+    Figure
+        The figure, with four axes. The ROC and P-R curves are above. Below are the best
+        model's measure against the cut-off, and its confusion matrix.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_report
+    >>> from rccnrs.evaluation import report
+    >>> y = [1, 1, 1, 1, 0, 1, 0, 0, 0, 0]
+    >>> found = report(y, {"mine": [9, 8, 7, 6, 5, 4, 3, 2, 1, 0]})
+    >>> figure = plot_report(found, figure=Figure())
+    >>> figure.axes[3].get_title()
+    'mine at cut-off 6'
+    """
     if not isinstance(report, Report):
         raise ValueError(
             "plot_report draws the result of evaluation.report. For many classes, use "
@@ -194,7 +318,31 @@ def both_names(pos_label: object) -> list[str]:
 
 
 def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
-    """A fitted model's ``weights_`` by column name: the 40 largest, largest first."""
+    """A fitted model's ``weights_`` by column name: the 40 largest, largest first.
+
+    Parameters
+    ----------
+    model : classifier
+        A fitted ``RCCNRSClassifier`` or ``RepresentativeForestClassifier``.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs import RCCNRSClassifier, datasets
+    >>> from rccnrs.display import plot_weights
+    >>> X, y = datasets.load("weather")
+    >>> model = RCCNRSClassifier(weights=[4, 1, 3, 2]).fit(X, y)
+    >>> ax = plot_weights(model, ax=Figure().subplots())
+    >>> [label.get_text() for label in ax.get_yticklabels()]
+    ['outlook', 'humidity', 'windy', 'temperature']
+    """
     weights = model.weights_.nlargest(_MOST_WEIGHTS_DRAWN)
     ax = axes_or_new(ax, (6.2, 0.8 + 0.16 * max(len(weights), 8)))
     ax.barh(range(len(weights)), weights, color=BLUE)

@@ -46,7 +46,28 @@ _DIAGRAMS = {
 
 
 def plot_data_flow(strategy: str, *, ax: Axes | None = None) -> Axes:
-    """A diagram of ``"ERC1"``, ``"ERC2"`` or ``"ERC3"``."""
+    """A diagram of how rows flow through one of the ERC strategies.
+
+    Parameters
+    ----------
+    strategy : {"ERC1", "ERC2", "ERC3"}
+        The strategy to draw.
+    ax : Axes, default=None
+        The Matplotlib axes to draw on. None makes a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs.display import plot_data_flow
+    >>> ax = plot_data_flow("ERC1", ax=Figure().subplots())
+    >>> [text.get_text().split() for text in ax.texts if "vote" in text.get_text()]
+    [['Majority', 'vote']]
+    """
     check_choice("strategy", strategy, _DIAGRAMS)
     own, chains = _DIAGRAMS[strategy]
     nodes = _SHARED | own

@@ -18,16 +18,14 @@ latex:
     targetname: judging-classifiers.tex
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx-mathjax-offline
+    - rccnrs._pages  # Runs the chapters, and lays out their exercises.
   recursive_update: true
   config:
-    nb_execution_raise_on_error: true
-    nb_execution_show_tb: true
     nb_merge_streams: true
-    # Pages load nothing from the network, so explorers use their HTML form there.
-    nb_ipywidgets_js: {}
-    nb_mime_priority_overrides:
-      - [html, application/vnd.jupyter.widget-view+json, null]
     myst_heading_anchors: 2
     autodoc_default_options:
       # Every estimator inherits these from scikit-learn.
@@ -41,6 +39,7 @@ sphinx:
     toc_object_entries_show_parents: hide
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [book.js, exercise.js]
     html_theme_options:
       navbar_persistent: []  # Otherwise there are two search bars.
     latex_elements:

@@ -1,8 +1,11 @@
-"""Writing a copy of the book, with or without its solutions."""
+"""Writing a copy of the book, with or without its solutions, and building its pages."""
 
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 import tomllib
 from contextlib import suppress
 from importlib.util import find_spec
@@ -68,16 +71,45 @@ def _without_solutions(content: bytes) -> bytes:
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
 
 
+def build_from_saved_outputs(directory: Path) -> Path:
+    """Build the pages without running any chapter, and return the first."""
+    if not (directory / "_toc.yml").is_file():
+        raise ValueError(
+            f"{directory.absolute()} holds no book. Name a clone of the project, or a "
+            "folder that `rccnrs book` wrote."
+        )
+    if missing := _missing_tools():
+        raise ValueError(missing)
+    # Jupyter Book's own script need not be on the path.
+    jupyter_book = [
+        sys.executable,
+        "-c",
+        "from jupyter_book.cli.main import main; main()",
+    ]
+    command = [*jupyter_book, "build", "--quiet", directory.absolute().as_posix()]
+    saved = os.environ | {"RCCNRS_SAVED_OUTPUTS": "1"}
+    print("Building the pages. It takes up to a minute.", flush=True)
+    if subprocess.run(command, env=saved, stdout=subprocess.DEVNULL).returncode:
+        raise ValueError("The pages could not be built, for the reason above.")
+    return (directory / "_build/html/index.html").absolute()
+
+
 def advice_on_tools(directory: Path) -> str:
     """What to run next, or what to install first."""
+    start = _quoted(directory / "book" / "start-here.ipynb")
+    return _missing_tools() or (
+        f"Open it: jupyter lab {start}\nRead it: rccnrs pages {_quoted(directory)}"
+    )
+
+
+def _missing_tools() -> str:
     missing = [tool for tool in _TOOLS if find_spec(tool) is None]
-    if missing:
-        return (
-            f"To run or build it you still need {', '.join(missing)}. They come with "
-            'the book extra, rccnrs[book]: in a clone, run pip install ".[book]"'
-        )
-    folder = _quoted(directory)
-    return f"Open it:  jupyter lab {folder}\nBuild it: jupyter-book build {folder}"
+    if not missing:
+        return ""
+    return (
+        f"To run or build the book you still need {', '.join(missing)}. They come with "
+        'the book extra, rccnrs[book]: in a clone, run pip install ".[book]"'
+    )
 
 
 def _quoted(directory: Path) -> str:

@@ -17,3 +17,8 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("RCCNRS_ALLOW_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr[-1]}"
     return report
+
+
+def pytest_configure(config):
+    # The workers that start next fill the cores, so each gets one thread.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")

@@ -49,9 +49,9 @@ def test_after_ctrl_c_the_same_command_goes_on(tmp_path, monkeypatch, capsys):
 )
 def test_the_advice_is_quoted_for_any_shell(name, shown, monkeypatch):
     monkeypatch.setattr(_course, "_TOOLS", [])
-    line = _course.advice_on_tools(Path(name)).splitlines()[0]
-    assert line.endswith(f"jupyter lab {shown}")
-    assert shlex.split(line)[-1] == name
+    run, read = _course.advice_on_tools(Path(name)).splitlines()
+    assert read.endswith(f"rccnrs pages {shown}")
+    assert shlex.split(run)[-1] == f"{name}/book/start-here.ipynb"
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")

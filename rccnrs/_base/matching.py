@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .amounts import DATE_AS_TEXT, NUMBER_AS_TEXT, as_floats, scale_of
+from .types import Array
 
 NO_MATCH = -1
 # What astype(str) makes of a missing value.
@@ -92,18 +93,21 @@ def _read(text: str) -> Any:
 
 def in_types_of(known: pd.Series, column: pd.Series) -> pd.Series:
     """``column`` as objects, each value written as ``known`` writes it, if it does."""
-    places, distinct = pd.factorize(column.to_numpy(dtype=object))
-    # A missing value has place -1, so it picks the last entry.
-    values = np.fromiter([*distinct, None], dtype=object)
-    spellings = known.dropna().to_numpy(dtype=object)
-    targets = list(pd.unique(spellings))
-    if known.isna().any():
-        targets.append(None)
+    values, places = distinct_in_types_of(known, column)
+    return pd.Series(values[places], column.index, dtype=object, name=column.name)
+
+
+def distinct_in_types_of(known: pd.Series, column: pd.Series) -> tuple[Array, Array]:
+    """The same as distinct values, the last being for a gap, and each row's place."""
+    values, places = _factorised(column)
+    spellings, known_places = _factorised(known)
+    has_gaps = (known_places == len(spellings) - 1).any()
+    targets = list(spellings if has_gaps else spellings[:-1])
 
     # Equal values can differ in type, as 2.0 and 2 do.
     exact = {target: target for target in targets}
     others = []
-    for place in np.unique(places):
+    for place in np.flatnonzero(np.bincount(places)):
         if values[place] in exact:
             values[place] = exact[values[place]]
         else:
@@ -112,7 +116,14 @@ def in_types_of(known: pd.Series, column: pd.Series) -> pd.Series:
     for place, match in zip(others, matches, strict=True):
         if match != NO_MATCH:
             values[place] = targets[match]
-    return pd.Series(values[places], column.index, dtype=object, name=column.name)
+    return values, places
+
+
+def _factorised(column: pd.Series) -> tuple[Array, Array]:
+    """Its distinct values as objects, then None, and each row's place among them."""
+    places, distinct = pd.factorize(column.array)
+    values = np.fromiter([*distinct.astype(object), None], dtype=object)
+    return values, places % len(values)
 
 
 def appearance(text: str) -> str:

@@ -8,7 +8,16 @@ _OUR_MODULES = ("rccnrs.", "functools", "contextlib")
 
 
 class UndefinedMeasureWarning(UserWarning):
-    """A measure has no value on this input, and is given as NaN."""
+    """A measure has no value on this input, and is given as NaN.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> from rccnrs.evaluation import confusion_matrix
+    >>> with warnings.catch_warnings(action="ignore", category=UndefinedMeasureWarning):
+    ...     confusion_matrix([1, 0], [0, 0]).measure("precision")
+    nan
+    """
 
 
 def warn_caller(message: str, category: type[Warning] = UserWarning) -> None:

@@ -19,11 +19,12 @@ def is_of_another_kind(X: Table, other: Table) -> bool:
     if other.shape[0] < FEWEST_ROWS_JUDGED:
         return False
     known, new = pd.DataFrame(X), pd.DataFrame(other)
-    outside = [
-        _lies_outside(known.iloc[:, place], new.iloc[:, place])
-        for place in range(known.shape[1])
-    ]
-    return bool(np.mean(outside) > 0.5)
+    n_inside = 0
+    for (_, old), (_, column) in zip(known.items(), new.items(), strict=True):
+        n_inside += not _lies_outside(old, column)
+        if n_inside >= known.shape[1] / 2:
+            return False
+    return True
 
 
 def _lies_outside(known: pd.Series, new: pd.Series) -> bool:

@@ -53,6 +53,12 @@ def _book(options: argparse.Namespace) -> None:
     )
 
 
+def _pages(options: argparse.Namespace) -> None:
+    from .._course import build_from_saved_outputs
+
+    print(f"Open {build_from_saved_outputs(options.directory)} in a browser.")
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """One line, where argparse would print every option first."""
@@ -89,4 +95,12 @@ def _parser() -> argparse.ArgumentParser:
     book.set_defaults(command=_book)
     book.add_argument("directory", type=Path, metavar="DIR", help="new or empty folder")
     book.add_argument("--student", action="store_true", help="leave out the solutions")
+
+    summary = "build the book's pages from its saved outputs, without running it"
+    pages = commands.add_parser("pages", help=summary, description=summary)
+    pages.set_defaults(command=_pages)
+    where = "a clone, or a copy of the book; default: this folder"
+    pages.add_argument(
+        "directory", type=Path, nargs="?", default=Path(), metavar="DIR", help=where
+    )
     return parser

@@ -8,6 +8,7 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
+from .._base.checks import check_columns
 from .._base.columns import declared_order
 from .._base.types import Flags
 from ._columns import infer_type, warn_of_missing_class, warn_of_slips
@@ -19,18 +20,33 @@ FilePath = str | PathLike[str]
 
 @overload
 def read_table(
-    path: FilePath, target: None, *, drop_unlabeled: bool = ..., **options: Any
+    path: FilePath,
+    target: None,
+    *,
+    drop_unlabeled: bool = ...,
+    ignore: Any = ...,
+    **options: Any,
 ) -> pd.DataFrame: ...
 
 
 @overload
 def read_table(
-    path: FilePath, target: Hashable, *, drop_unlabeled: bool = ..., **options: Any
+    path: FilePath,
+    target: Hashable,
+    *,
+    drop_unlabeled: bool = ...,
+    ignore: Any = ...,
+    **options: Any,
 ) -> tuple[pd.DataFrame, pd.Series]: ...
 
 
 def read_table(
-    path: FilePath, target: Hashable, *, drop_unlabeled: bool = False, **options: Any
+    path: FilePath,
+    target: Hashable,
+    *,
+    drop_unlabeled: bool = False,
+    ignore: Any = (),
+    **options: Any,
 ) -> Any:
     """Read a CSV, TSV or xlsx file into attributes and classes.
 
@@ -45,8 +61,10 @@ def read_table(
         The file. A text file may be compressed, and xlsx needs the ``excel`` extra.
     target : str or None
         The name of the class column. None is for a file of rows to be predicted.
-    drop_unlabeled : bool
+    drop_unlabeled : bool, default=False
         Whether to drop rows without a class, which are otherwise an error.
+    ignore : str or list of str, optional
+        Columns to leave out, such as an ID. What they hold is not checked.
     **options
         Passed to :func:`pandas.read_csv` or :func:`pandas.read_excel`, for instance
         ``skiprows``, ``decimal``, ``encoding``, ``na_values`` or ``sheet_name``. A
@@ -54,12 +72,28 @@ def read_table(
 
     Returns
     -------
-    X, y : DataFrame, Series
-        The attributes and the classes. With ``target=None``, only ``X``.
+    X : DataFrame
+        The attributes.
+    y : Series
+        The classes. With ``target=None``, only ``X`` is returned.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "pets.csv")
+    ...     _ = path.write_text("id;size;kind\\n1;small;cat\\n2;large;dog\\n")
+    ...     X, y = read_table(path, "kind", ignore="id")
+    >>> X["size"].tolist(), y.tolist()
+    (['small', 'large'], ['cat', 'dog'])
     """
     if not isinstance(path, str | PathLike):
         raise ValueError(f"path must name a file, and not be a {type(path).__name__}.")
     path = Path(path)
+    if not path.expanduser().exists():
+        where = path.expanduser().absolute()
+        raise FileNotFoundError(f"There is no file {where}. Check its name and folder.")
     table, header = parse(path, options, has_target=target is not None)
     if header and target is not None:
         target = str(target)
@@ -73,6 +107,7 @@ def read_table(
         table = table[~is_empty]
     check_header(path, table, header, target)
 
+    table = _without(table, ignore, target, has_header=bool(header))
     unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
     table = table.loc[:, ~(unnamed & table.isna().all())]
     if target is not None:
@@ -88,6 +123,16 @@ def read_table(
     if target not in fixed:
         warn_of_missing_class(table[target])
     return _with_categories(table.drop(columns=[target])), table[target]
+
+
+def _without(
+    table: pd.DataFrame, ignore: Any, target: Hashable, *, has_header: bool
+) -> pd.DataFrame:
+    names = list(ignore) if pd.api.types.is_list_like(ignore) else [ignore]
+    names = [str(name).strip() if has_header else name for name in names]
+    if target in names:
+        raise ValueError(f"The target column {target!r} cannot be ignored.")
+    return check_columns("The file", table, names).drop(columns=names)
 
 
 def _columns_with_a_given_type(

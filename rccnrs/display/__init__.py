@@ -1,8 +1,10 @@
 """Plots, explorers and the check for exercises. Nothing else in the package draws."""
 
+from ._board.board import decision_board
 from ._curves import plot_cutoffs, plot_deferral, plot_pr, plot_roc, plot_scores
 from ._explore_cutoff import explore_cutoff
 from ._explorer import Explorer
+from ._lessons.claims import claim
 from ._lessons.committees import (
     explore_adoption,
     explore_forest,
@@ -26,6 +28,7 @@ from ._lessons.scores import (
     explore_deferral,
     explore_fpr_cap,
 )
+from ._lessons.solutions import solution
 from ._probabilities import plot_calibration, plot_net_benefit
 from ._ranks import plot_ranks
 from ._report_file import save_report
@@ -43,6 +46,8 @@ __all__ = [
     "Explorer",
     "answer_key",
     "check",
+    "claim",
+    "decision_board",
     "explore_adoption",
     "explore_beta",
     "explore_costs",
@@ -78,5 +83,6 @@ __all__ = [
     "plot_trend",
     "plot_weights",
     "save_report",
+    "solution",
     "use_style",
 ]

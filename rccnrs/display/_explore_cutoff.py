@@ -23,7 +23,30 @@ _QUANTILE_STOPS = 17
 def explore_cutoff(
     y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
 ) -> Explorer:
-    """Move a cut-off through the scores; the matrix and both curves follow."""
+    """Move a cut-off through the scores; the matrix and both curves follow.
+
+    It stops at no more than 21 cut-offs. :func:`decision_board` stops at every one.
+
+    Parameters
+    ----------
+    y_true : array-like
+        Each row's true class, one of two.
+    scores : array-like
+        Numbers that are higher for rows more likely to be positive.
+    pos_label : optional
+        The positive class. Only 0/1, -1/1 and booleans have a default.
+
+    Returns
+    -------
+    Explorer
+        For each cut-off, the four counts, with precision, recall and FPR.
+
+    Examples
+    --------
+    >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]
+    >>> explore_cutoff(truth, scores).numbers["TP"].tolist()
+    [2, 2, 1, 1]
+    """
     swept = sweep_to_explore(y_true, scores, pos_label)
     cutoffs = _stops(swept)
 

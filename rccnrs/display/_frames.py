@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from typing import Any
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 
 from .._base.text import show_number
 from ._style import STYLE
@@ -51,21 +54,20 @@ class Frames:
             captions.append(f"{self.control} = {where}: {', '.join(facts)}")
         return captions
 
-    @cached_property
-    def pictures(self) -> list[str]:
-        """For each position, its figure as SVG."""
-        pictures = []
+    def picture(self, index: int) -> str:
+        """The figure at one position, as the address of an image."""
         with drawing():
-            # One layout for all frames, so that nothing jumps as the slider moves.
-            first = self.figure(self.start)
-            first.draw_without_rendering()
-            places = [ax.get_position(original=True) for ax in first.axes]
-            for index in range(len(self.positions)):
-                figure = self.figure(index, layout="none")
-                for ax, place in zip(figure.axes, places, strict=True):
-                    ax.set_position(place)
-                pictures.append(as_svg(figure))
-        return pictures
+            figure = self.figure(index, layout="none")
+            for ax, place in zip(figure.axes, self._places, strict=True):
+                ax.set_position(place)
+            return as_image(figure)
+
+    @cached_property
+    def _places(self) -> list[Bbox]:
+        """One layout for all frames, so that nothing jumps as the slider moves."""
+        first = self.figure(self.start)
+        ConstrainedLayoutEngine().execute(first)
+        return [ax.get_position(original=True) for ax in first.axes]
 
     def figure(self, index: int, layout: Any = "constrained") -> Figure:
         """The figure at one position. Call it inside ``drawing()``."""
@@ -85,11 +87,13 @@ def _show_position(position: Any) -> str:
     return f"{position:.4g}" if isinstance(position, float) else str(position)
 
 
-def as_svg(figure: Figure) -> str:
+def as_image(figure: Figure) -> str:
+    """The figure as SVG, in an address that an ``img`` can show."""
     svg = io.StringIO()
     figure.savefig(svg, format="svg", metadata={"Date": None})
     one_line = re.sub(r"\s*\n\s*", " ", svg.getvalue())
-    return re.sub(r"(<path d=\")([^\"]*)", _round_path, one_line)
+    short = re.sub(r"(<path d=\")([^\"]*)", _round_path, one_line)
+    return f"data:image/svg+xml;base64,{b64encode(short.encode()).decode()}"
 
 
 def _round_path(path: re.Match[str]) -> str:

@@ -1,6 +1,5 @@
 """A report as one HTML file that needs nothing else."""
 
-from base64 import b64encode
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -9,7 +8,8 @@ from matplotlib.figure import Figure
 
 from .. import __version__
 from ..evaluation import MulticlassReport, Report
-from ._frames import as_svg, drawing
+from ._board.board import decision_board
+from ._frames import as_image, drawing
 from ._report_figures import Plate, multiclass_plates, two_class_plates
 
 _STYLE = """
@@ -31,6 +31,7 @@ dd {margin: 0 0 0.8em}
 @page {margin: 18mm}
 @media print {
   body {font-size: 10pt; max-width: none; padding: 0}
+  .board {display: none}
   .figures {display: block}
   figure {display: inline-block; width: 48%; margin: 0 1% 1em 0; vertical-align: top}
   body .rccnrs-report .scroll {overflow: visible; break-inside: avoid}
@@ -50,6 +51,7 @@ _PAGE = """<!DOCTYPE html>
 <main>
 <h1>{title}</h1>
 {verdict_and_tables}
+{board}
 <h2>Figures</h2>
 <div class="figures">{figures}</div>
 <h2>How this was computed</h2>
@@ -59,6 +61,12 @@ _PAGE = """<!DOCTYPE html>
 </body>
 </html>
 """
+_BOARD = """<section class="board">
+<h2>Try another cut-off</h2>
+<p>The board counts on the rows that were audited. A cut-off that you choose here will
+do somewhat worse on new rows, and the board gives no intervals.</p>
+{}
+</section>"""
 
 
 def save_report(
@@ -67,10 +75,11 @@ def save_report(
     *,
     title: str = "Classifier audit",
 ) -> Path:
-    """Write a report as one HTML file, and return its path.
+    """Write a report as one HTML file.
 
     The verdict comes first, then the tables, the figures, and how each was computed.
-    The file has no scripts and needs no network. It fits a phone, and a printed page.
+    A report on two classes also has a :func:`decision_board`, and only that needs
+    JavaScript. The file needs no network. It fits a phone, and a printed page.
 
     Parameters
     ----------
@@ -78,11 +87,27 @@ def save_report(
         A result of ``evaluation.report`` or ``evaluation.multiclass_report``.
     path : path
         The file to write, which is replaced if it exists.
-    title : str
+    title : str, default="Classifier audit"
         The page's heading.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from rccnrs.evaluation import multiclass_report
+    >>> report = multiclass_report(list("abc") * 20, {"model": list("abb") * 20})
+    >>> with TemporaryDirectory() as folder:
+    ...     print(save_report(report, f"{folder}/audit.html").name)
+    audit.html
     """
+    board = ""
     if isinstance(report, Report):
         plates = two_class_plates(report)
+        board = _BOARD.format(decision_board(report)._repr_html_())
     elif isinstance(report, MulticlassReport):
         plates = multiclass_plates(report)
     else:
@@ -94,6 +119,7 @@ def save_report(
         title=escape(title),
         style=_STYLE,
         verdict_and_tables=report._repr_html_(),
+        board=board,
         figures="\n".join(map(_as_html, plates)),
         methods="\n".join(
             f"<dt>{escape(part)}</dt><dd>{escape(text)}</dd>"
@@ -109,9 +135,9 @@ def _as_html(plate: Plate) -> str:
     with drawing():
         figure = Figure(plate.size, layout="constrained")
         plate.draw(ax=figure.subplots())
-        picture = b64encode(as_svg(figure).encode()).decode()
+        picture = as_image(figure)
     caption = escape(plate.caption)
     return (
-        f'<figure><img alt="{caption}" src="data:image/svg+xml;base64,{picture}">'
+        f'<figure><img alt="{caption}" src="{picture}">'
         f"<figcaption>{caption}</figcaption></figure>"
     )

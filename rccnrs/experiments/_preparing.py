@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import validate_data
 
 from .._base.amounts import as_floats, commonest_scale
-from .._base.matching import MISSING_AS_TEXT, in_types_of
+from .._base.matching import MISSING_AS_TEXT, distinct_in_types_of
 from .._base.types import Array, Floats
 from .._base.unseen import TrainingValues, warn_of_surprises
 
@@ -63,16 +63,28 @@ class AsText(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ig
         columns, surprises = [], {}
         for counts, (name, column) in zip(self.counts_, X.items(), strict=True):
             known = pd.Series(counts.index, dtype=object, name=name)
-            columns.append(in_types_of(known, column))
-            given = columns[-1].dropna()
-            unseen = given[~given.isin(known)]
-            seen = counts[counts.index.notna()]
-            training = TrainingValues(seen.index, seen.sum(), (seen == 1).sum())
-            surprise = training.surprise(list(unseen.unique()), len(unseen), len(given))
-            if surprise:
+            values, places = distinct_in_types_of(known, column)
+            texts = ["" if value is None else value for value in values]
+            columns.append(np.fromiter(texts, dtype=object).astype(str)[places])
+            if surprise := _surprise(counts, values, places):
                 surprises[name] = surprise
         warn_of_surprises(surprises)
-        return as_text(pd.concat(columns, axis=1))
+        return np.column_stack(columns)
+
+
+def _surprise(counts: pd.Series, values: Array, places: Array) -> str | None:
+    """What is wrong with a new column, given the ``counts`` of training's values."""
+    known = set(counts.index)
+    n_rows = np.bincount(places, minlength=len(values))
+    is_given = pd.notna(values) & (n_rows > 0)
+    is_unseen = is_given & np.array([value not in known for value in values])
+    if not is_unseen.any():
+        return None
+    seen = counts[counts.index.notna()]
+    training = TrainingValues(seen.index, seen.sum(), (seen == 1).sum())
+    return training.surprise(
+        list(values[is_unseen]), n_rows[is_unseen].sum(), n_rows[is_given].sum()
+    )
 
 
 def _distinct(column: pd.Series) -> Array:

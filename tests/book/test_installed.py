@@ -6,7 +6,7 @@ import sys
 
 import pandas as pd
 import pytest
-from checkout import CHAPTERS, ROOT, build_from_saved_outputs, run
+from checkout import CHAPTERS, ROOT, run
 
 UV = shutil.which("uv")
 pytestmark = pytest.mark.skipif(not UV, reason="these tests install with uv")
@@ -33,7 +33,10 @@ def assert_reproduces(scripts, folder):
 
 
 def assert_builds(scripts, copy):
-    site = build_from_saved_outputs(scripts / "jupyter-book", copy)
+    """nbval has already run every cell, so this build does not run them again."""
+    saved = os.environ | {"RCCNRS_SAVED_OUTPUTS": "1"}
+    run(scripts / "jupyter-book", "build", "--warningiserror", copy, env=saved)
+    site = copy / "_build" / "html"
     assert all((site / "book" / f"{path.stem}.html").exists() for path in CHAPTERS)
 
 
@@ -56,5 +59,5 @@ def test_from_a_git_url(scripts, tmp_path):
     install(tmp_path, f"rccnrs[book] @ git+{ROOT.as_uri()}")
     assert_reproduces(scripts, tmp_path)
     advice = run(scripts / "rccnrs", "book", "--student", "copy", cwd=tmp_path)
-    assert "jupyter lab copy" in advice
+    assert "jupyter lab copy/book/start-here.ipynb" in advice
     assert_builds(scripts, tmp_path / "copy")

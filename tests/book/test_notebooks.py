@@ -1,14 +1,16 @@
 """What nbval cannot see for itself, and proof that it sees what it should."""
 
+import ast
 import os
 import re
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 
 import nbformat
 import pytest
-from checkout import CHAPTERS, PAGES, ROOT, code_cells, saved_explorers
+from checkout import CHAPTERS, PAGES, ROOT, code_cells, saved_outputs, tags
 
 from rccnrs.cli import main
 
@@ -16,7 +18,7 @@ chapters = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
 
 def tagged(path, tag):
-    return [cell for cell in code_cells(path) if tag in cell.metadata.get("tags", [])]
+    return [cell for cell in code_cells(path) if tag in tags(cell)]
 
 
 def shown(cell, kind):
@@ -47,28 +49,57 @@ def test_every_cell_was_run_in_order_and_cleanly(path):
     ]
 
 
+def test_the_start_page_lists_every_chapter_by_its_title():
+    listed = nbformat.read(ROOT / "book/start-here.ipynb", 4).cells[-1].source
+    titles = [nbformat.read(p, 4).cells[0].source.split("\n")[0][2:] for p in CHAPTERS]
+    expected = list(zip(titles, [path.name for path in CHAPTERS], strict=True))
+    assert re.findall(r"\[(.+)\]\((.+)\)", listed) == expected
+
+
 @chapters
 def test_figures_have_a_caption_and_alt_text(path):
-    for cell in code_cells(path):
-        if shown(cell, "image/png"):
-            assert cell.metadata.mystnb.figure.caption
+    for cell, following in pairwise(nbformat.read(path, 4).cells):
+        is_figure = cell.cell_type == "code" and bool(shown(cell, "image/png"))
+        assert is_figure == ("caption" in tags(following))
+        if is_figure:
+            assert following.source.startswith("**Figure.** ")
             assert shown(cell, "text/html") or cell.metadata.mystnb.image.alt
 
 
 @chapters
-def test_it_has_an_explorer_of_modest_size(path):
-    assert 0 < sum(len(forms["text/html"]) for forms in saved_explorers(path)) < 1.5e6
+def test_it_has_an_explorer_of_modest_size_and_its_live_form(path):
+    explorers, boards = saved_outputs(path, "explorer"), saved_outputs(path, "board")
+    assert 0 < sum(len(forms["text/html"]) for forms in explorers + boards) < 1.5e6
+    assert len(tagged(path, "live")) == len(explorers)
+    # Without its kernel, a saved widget could only be an error message.
+    assert "widget-view" not in path.read_text("utf-8")
+
+
+@chapters
+def test_every_check_is_a_folded_claim(path):
+    for cell in code_cells(path):
+        assert ("assert" in cell.source) == ("claims" in tags(cell))
+    for cell in tagged(path, "claims"):
+        assert cell.metadata.jupyter.source_hidden
+        assert cell.source.startswith("# Checks on the text\n")
+        for statement in ast.parse(cell.source).body:
+            assert ast.unparse(statement).startswith("with claim(")
 
 
 @chapters
 def test_each_exercise_has_a_solution_that_passes_its_check(path):
-    exercises, solutions = tagged(path, "exercise"), tagged(path, "solution")
+    exercises = tagged(path, "exercise")
+    solutions = [
+        cell for cell in tagged(path, "solution") if "claims" not in tags(cell)
+    ]
     assert len(exercises) >= 3
     for exercise, solution in zip(exercises, solutions, strict=True):
-        assert exercise.source.splitlines()[-1] == solution.source.splitlines()[-1]
-        assert exercise.outputs[-1].text == "Not answered yet.\n"
-        assert solution.outputs[-1].text.endswith("Correct.\n")
-        assert "hide-cell" in solution.metadata.tags
+        key = ast.parse(exercise.source).body[-1].value.args[-1].value
+        assert key in solution.source
+        assert exercise.outputs[-1].text.startswith("Not answered yet.")
+        assert solution.source.startswith("with solution():")
+        assert solution.metadata.jupyter.source_hidden
+        assert shown(solution, "text/plain")[-1].endswith("Correct.")
 
 
 @pytest.mark.parametrize(
@@ -109,3 +140,8 @@ def test_a_copy_never_overwrites(tmp_path, capsys):
         assert main(["book", str(target)]) == 1
         assert "Nothing was written" in capsys.readouterr().err
     assert (list(tmp_path.iterdir()), work.read_text()) == ([work], "my work")
+
+
+def test_pages_names_a_folder_that_holds_no_book(tmp_path, capsys):
+    assert main(["pages", str(tmp_path)]) == 1
+    assert f"{tmp_path} holds no book" in capsys.readouterr().err

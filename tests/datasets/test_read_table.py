@@ -135,3 +135,29 @@ def test_an_id_column_is_kept_with_a_warning(read, prefix):
 def test_letter_case_is_kept_with_a_warning(read):
     with pytest.warns(UserWarning, match="'class'.*letter case.*'sold', 'Sold'"):
         assert read(CLEAN + "EU,None,1,9,Sold\n")[1].nunique() == 3
+
+
+@pytest.mark.parametrize("ignore", ["note", ["note"], (" note ",)])
+def test_an_ignored_column_can_neither_stop_nor_warn(tmp_path, ignore):
+    lines = [f"{i % 2},${i}.50,{'ab'[i % 2]}" for i in range(40)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["x,note,class", *lines]))
+    with pytest.raises(ValueError, match="note"):
+        read_table(path, "class")
+    assert list(read_table(path, "class", ignore=ignore)[0]) == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("ignore", "message"),
+    [("room", "no column 'room'"), ("class", "cannot be ignored")],
+)
+def test_what_cannot_be_ignored(tmp_path, ignore, message):
+    (path := tmp_path / "t.csv").write_text(CLEAN, "utf-8")
+    with pytest.raises(ValueError, match=message):
+        read_table(path, "class", ignore=ignore)
+
+
+def test_a_missing_file_says_where_it_was_sought(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError) as error:
+        read_table("mine.csv", "class")
+    assert str(tmp_path / "mine.csv") in str(error.value)

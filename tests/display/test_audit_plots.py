@@ -83,6 +83,10 @@ def test_a_saved_report_is_whole_and_keeps_names_as_text(make, name, tmp_path):
     page = display.save_report(found, tmp_path / "r.html", title=name).read_text(
         "utf-8"
     )
+    # The board has the one script, which no name may end, and a still picture.
+    board = r'<img src="data:[^>]*><script>(?:(?!<[/!]?[a-z-]).)*</script>'
+    page, n_boards = re.subn(board, "", page, flags=re.DOTALL)
+    assert n_boards == (make is two_classes)
     assert not re.search(
         r"<script|<link|<img src|http|url\(", re.sub('base64,[^"]*', "", page)
     )

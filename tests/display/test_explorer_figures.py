@@ -174,9 +174,9 @@ def test_explore_election():
     rows, labels = [["a", "x"], ["a", "y"], ["b", "z"]], ["p", "p", "q"]
     explorer = display.explore_election(rows, labels)
     assert explorer.numbers.to_numpy().tolist() == [
-        [0, "row 0", 2],
-        [2, "row 2", 1],
-        [3, "none", 0],
+        [0, "row 0", 2, "p"],
+        [2, "row 2", 1, "q"],
+        [3, "none", 0, "none"],
     ]
     _, ax = frame(explorer, 1)
     assert ax.patches[0].get_y() == 1.5  # The next winner's line is outlined.
@@ -276,3 +276,62 @@ def test_explore_forest():
         )
     with pytest.raises(ValueError, match="Align"):
         display.explore_forest(forest, X_TEST, Y_TEST[::-1])
+
+
+def test_the_election_can_keep_its_next_winner_secret():
+    explorer = display.explore_election(*datasets.load("weather"), show_next=False)
+    line, ax = frame(explorer, 4)
+    assert list(line) == [5, "row 7", 1, "yes"]
+    assert ax.get_title() == "Class in play: yes"
+    assert (ax.patches[0].get_y(), ax.patches[0].get_height()) == (4.5, 9)
+
+
+def test_a_query_shows_its_true_class():
+    model = RCCNRSClassifier().fit(X, y)
+    line, left, _ = frame(display.explore_queries(model, X, X[:2], y=["a", "b"]), 1)
+    assert (line["true class"], left.get_title()) == ("b", "True class: b")
+
+
+def test_the_baseline_and_the_formula_are_drawn():
+    *_, curves = frame(display.explore_prevalence(TRUTH, SCORES > 1), 0.1)
+    assert curves.lines[-2].get_xydata().tolist() == [[0, 1], [0.5, 0.5], [1, 1]]
+    _, scores, _ = frame(display.explore_costs(TRUTH, expit(SCORES)), 3.0)
+    assert last_point(scores)[0] == 1 / 4
+
+
+def live_numbers(explorer, *values):
+    """The numbers that the live form prints, once its controls have these values."""
+    *controls, view = explorer.live().children
+    for control, value in zip(controls, values, strict=True):
+        control.value = value
+    caption = re.search("<p[^>]*>[^:]*:(.*?)</p>", view.value)[1]
+    return [float(n) for n in re.findall(r" (-?[\d.]+)(?=,|$)", caption)]
+
+
+def test_second_controls_change_what_they_name():
+    def close(*numbers):
+        return pytest.approx(numbers, abs=6e-4)
+
+    size = display.explore_test_size([1, 1], [1, 0])
+    ends = np.divide(stats.binom.interval(0.95, 77, 0.9), 77)
+    assert live_numbers(size, 77, 0.9) == close(0.9, *ends)
+
+    crowd = display.explore_prevalence(TRUTH, SCORES > 1, measures="precision")
+    assert live_numbers(crowd, 0.01, 0.9, 0.9) == close(1 / 12, 0.99)
+
+    stretched = evaluation.icc([[0.5, 1], [2.5, 2], [4.5, 3]])["value"]
+    raters = display.explore_rater_offset([[1, 1], [2, 2], [3, 3]])
+    assert live_numbers(raters, 0.5, 2.0) == close(
+        *stretched[["ICC(2,1)", "ICC(3,1)"]], 1
+    )
+
+    vote = ERC1Classifier(n_folds=3, random_state=7).fit(X, y).score(X_TEST, Y_TEST)
+    assert live_numbers(display.explore_votes(*SPLIT), 3, 7)[:1] == close(vote)
+
+    choosy = ERC3Classifier(n_folds=3, adopt_share=0.5).fit(X, y, X_TEST)
+    right, wrong, *_ = live_numbers(display.explore_adoption(*SPLIT), 3, 0.5)
+    assert right + wrong == len(choosy.adopted_labels_)
+
+    dearer = display.explore_deferral(TRUTH, SCORES, fp=3).with_positions([0.3])
+    usual = display.explore_deferral(TRUTH, SCORES)
+    assert live_numbers(usual, 0.3, 3.0)[-1:] == close(dearer.numbers.iloc[0, -1])

@@ -53,13 +53,61 @@ def test_prevalence_is_a_reweighting():
 def test_the_four_forms_show_the_same_frames():
     explorer = display.explore_election(*datasets.load("weather"))
     captions, html = repr(explorer).split("\n"), explorer._repr_html_()
-    assert len(captions) == html.count("<img") == 11
+    assert len(captions) == html.count('"picture":') == 11
     assert all(caption in html for caption in captions)
     assert explorer._repr_png_().startswith(b"\x89PNG")
-    slider, view = explorer._widget().children
+    slider, view = explorer.live().children
     for position, caption in enumerate(captions):
         slider.value = position
         assert caption in view.value
+
+
+def power_explorer(positions, **options):
+    def measure(x, power=2):
+        return {"y": x**power}
+
+    def draw(figure, x, power=2):
+        figure.subplots().set_title(f"{x} to the {power}")
+
+    return display.Explorer("x", positions, measure, draw, "A title", **options)
+
+
+def test_live_controls_compute_between_the_positions():
+    settings = {"power": [2.0, 1.0, 4.0]}
+    form = power_explorer([1.0, 2.0], continuous=True, settings=settings).live()
+    x, power, view = form.children
+    x.value, power.value = 1.5, 3.0
+    assert "x = 1.5: y 3.375" in view.value
+    assert "1.5 to the 3.0" in pictured_text(view.value)[0]
+    assert (power.min, power.max) == (1, 4)
+
+
+@pytest.mark.parametrize(
+    ("positions", "continuous", "kind"),
+    [
+        ([1, 5], True, "IntSlider"),
+        ([0.1, 0.5, 0.9], True, "FloatSlider"),
+        ([0.1, 1.0, 10.0], True, "FloatLogSlider"),
+        ([0.1, 0.5], False, "SelectionSlider"),
+    ],
+)
+def test_the_live_slider_suits_the_positions(positions, continuous, kind):
+    slider, _ = (
+        power_explorer(positions, continuous=continuous, start=1).live().children
+    )
+    assert (type(slider).__name__, slider.value) == (kind, positions[1])
+
+
+def test_other_positions_leave_the_first_explorer_alone():
+    first = power_explorer([1, 2])
+    second = first.with_positions([3, 4], start=4)
+    assert (first.numbers["y"].tolist(), second.numbers["y"].tolist()) == (
+        [1, 4],
+        [9, 16],
+    )
+    assert "<p>x = 4: y 16</p>" in second._repr_html_()
+    with pytest.raises(ValueError, match="start must be one of"):
+        first.with_positions([3], start=4)
 
 
 @pytest.mark.parametrize("name", ["$5-$10", "<b>", "不良"])
@@ -76,8 +124,10 @@ def test_names_stay_text_in_captions():
     model = RCCNRSClassifier().fit(X, ["<img src=x>", "$5-$10"])
     html = display.explore_queries(model, X, X)._repr_html_()
     assert "predicted &lt;img src=x&gt;" in html
-    assert "$5-$10" not in html
-    assert "predicted $5-$10" in re.sub("</?span>", "", html)
+    assert html.count("<img") == 1
+    live = display.explore_queries(model, X, X[1:]).live().children[-1].value
+    assert "$5-$10" not in live
+    assert "predicted $5-$10" in re.sub("</?span>", "", live)
 
 
 def test_the_still_takes_no_name_for_a_formula():
@@ -106,22 +156,3 @@ def test_frames_do_not_grow_with_the_rows():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
-
-
-@pytest.mark.parametrize(
-    ("truth", "answer", "reply"),
-    [
-        (2 / 3, 0.667, "Correct."),
-        (0.0625, 0.063, "Correct."),
-        (2 / 3, 0.67, "Not yet."),
-        ([1, "ICC(2,1)", True], (np.int64(1), " icc(2,1)", np.True_), "Correct."),
-        ([1, 2], [2, 1], "Not yet."),
-        (3, "3000", "Not yet."),
-        (1, np.arange(500), "Not yet."),
-        (1, np.nan, "Not yet."),
-        ([1, 2], [1, None], "Not answered yet."),
-    ],
-)
-def test_check(capsys, truth, answer, reply):
-    display.check(answer, display.answer_key(truth))
-    assert capsys.readouterr().out.startswith(reply)

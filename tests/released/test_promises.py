@@ -14,6 +14,7 @@ from calls import as_data, behaviour_of, calls, differences
 from record import RUNS, library_versions, loans, reproduce
 from surface import breaks, public_names
 
+from rccnrs import display
 from rccnrs.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -59,7 +60,7 @@ def test_a_changed_argument_would_be_noticed(today, fault):
 
 
 @pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
-@pytest.mark.parametrize("name", recorded("calls"))
+@pytest.mark.parametrize("name", [n for n in recorded("calls") if n != "answer_key"])
 def test_every_call_gives_what_it_gave(name, tmp_path):
     result = calls(tmp_path, ROOT / "book" / "results")[name]()
     plt.close("all")
@@ -67,6 +68,13 @@ def test_every_call_gives_what_it_gave(name, tmp_path):
     if name in CORRECTED_RESULTS:
         changes = [c for c in changes if not re.match(CORRECTED_RESULTS[name], c)]
     assert changes == []
+
+
+def test_a_released_key_still_knows_its_answer(capsys):
+    """A key is only ever passed to check, so a new one may be spelt differently."""
+    display.check([2 / 3, "word", True], recorded("calls")["answer_key"])
+    display.check([2 / 3, "word", False], recorded("calls")["answer_key"])
+    assert capsys.readouterr().out.startswith("Correct.\nNot yet.")
 
 
 @pytest.mark.parametrize("today", [{}, {"a": [1.0]}, {"a": [1.1, "x"]}, {"a": None}])

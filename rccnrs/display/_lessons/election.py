@@ -46,7 +46,32 @@ def plot_covering(
 ) -> Axes:
     """The training rows on a ring, with arrows from representatives to rows covered.
 
-    Representatives are filled. It draws at most 40 rows.
+    Representatives are filled.
+
+    Parameters
+    ----------
+    model : RCCNRSClassifier
+        A fitted model.
+    X : table
+        The rows that it was fitted on, at most 40.
+    y : array-like
+        Their classes.
+    ax : Axes, optional
+        The axes to draw on. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs import RCCNRSClassifier, datasets
+    >>> X, y = datasets.load("weather")
+    >>> ax = plot_covering(RCCNRSClassifier().fit(X, y), X, y, ax=Figure().subplots())
+    >>> [name.get_text() for name in ax.get_legend().get_texts()]
+    ['no', 'yes']
     """
     inside = neighbourhoods(model, X)
     y = check_labels(X, y, known=model.classes_)
@@ -72,12 +97,46 @@ def plot_covering(
 
 
 def plot_election(
-    model: RCCNRSClassifier, X: Any, y: ArrayLike, step: int, *, ax: Axes | None = None
+    model: RCCNRSClassifier,
+    X: Any,
+    y: ArrayLike,
+    step: int,
+    *,
+    show_next: bool = True,
+    ax: Axes | None = None,
 ) -> Axes:
-    """The neighbourhoods after ``step`` elections, with the next winner outlined.
+    """The neighbourhoods part of the way through the election.
 
-    Covered rows are grey, and each line's gain stands at its right. It draws at most
-    40 rows.
+    Covered rows are grey, and each line's gain stands at its right.
+
+    Parameters
+    ----------
+    model : RCCNRSClassifier
+        A fitted model.
+    X : table
+        The rows that it was fitted on, at most 40.
+    y : array-like
+        Their classes.
+    step : int
+        How many representatives have been elected.
+    show_next : bool, default=True
+        Whether to outline the next winner. If not, its whole class is outlined.
+    ax : Axes, optional
+        The axes to draw on. The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs import RCCNRSClassifier, datasets
+    >>> X, y = datasets.load("weather")
+    >>> model = RCCNRSClassifier().fit(X, y)
+    >>> plot_election(model, X, y, 4, ax=Figure().subplots()).get_title()
+    'Class in play: yes'
     """
     inside = neighbourhoods(model, X)
     y = check_labels(X, y, known=model.classes_)
@@ -93,9 +152,14 @@ def plot_election(
     ax.imshow(picture, aspect="auto", interpolation="none")
     ax.hlines(edges, edges[0], edges[-1], color=PALE, linewidth=0.6)
     ax.vlines(edges, edges[0], edges[-1], color=PALE, linewidth=0.6)
+    title = "Every class is covered"
     if step < len(elected):
-        line = np.flatnonzero(order == elected[step])[0]
-        ax.axhspan(line - 0.5, line + 0.5, fill=False, linewidth=1.6, zorder=3)
+        in_play = y[elected[step]]
+        title = f"Class in play: {as_label(in_play, 24)}"
+        outlined = order == elected[step] if show_next else y[order] == in_play
+        lines = np.flatnonzero(outlined)
+        ax.axhspan(lines[0] - 0.5, lines[-1] + 0.5, fill=False, linewidth=1.6, zorder=3)
+    ax.set_title(title, pad=26)
     names = [f"★ {row}" if row in elected[:step] else str(row) for row in order]
     ax.set_xticks(range(len(order)), order, fontsize=8)
     ax.set_yticks(range(len(order)), names, fontsize=8)

@@ -1,7 +1,6 @@
 """Explorers of a model's scores. Each takes labels and scores as ``sweep`` does."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,10 +18,30 @@ from .._style import GREEN, PALE, POINT, line_styles
 def explore_beta(
     y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
 ) -> Explorer:
-    """Change β; the best point slides along the P-R curve."""
+    """Change β; the best point slides along the P-R curve.
+
+    Parameters
+    ----------
+    y_true : array-like
+        Each row's true class, one of two.
+    scores : array-like
+        Numbers that are higher for rows more likely to be positive.
+    pos_label : optional
+        The positive class. Only 0/1, -1/1 and booleans have a default.
+
+    Returns
+    -------
+    Explorer
+        For each β, the best cut-off, with its F, precision and recall.
+
+    Examples
+    --------
+    >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]
+    >>> explore_beta(truth, scores).numbers.loc[[0.5, 2], "best cut-off"].tolist()
+    [0.9, 0.7]
+    """
     swept = sweep_to_explore(y_true, scores, pos_label)
 
-    @cache
     def measure(beta: float) -> dict[str, float]:
         best = swept.best_cutoff(f_beta(beta))
         rates = rates_at(swept, best.cutoff, "precision", "recall")
@@ -44,13 +63,38 @@ def explore_beta(
     betas = [0.1, 0.25, 0.33, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0, 4.0, 10.0]
     about = "The P-R curve with its best point for one beta, and F against the cut-off"
     formats = cutoff_formats(swept, "best cut-off")
-    return Explorer("β", betas, measure, draw, about, betas.index(1), formats=formats)
+    start = betas.index(1)
+    return Explorer(
+        "β", betas, measure, draw, about, start, formats=formats, continuous=True
+    )
 
 
 def explore_fpr_cap(
     y_true: ArrayLike, scores: Mapping[str, ArrayLike], pos_label: Any = None
 ) -> Explorer:
-    """Raise a cap on the false positive rate; see which named model finds the most."""
+    """Raise a cap on the false positive rate; see which named model finds the most.
+
+    Parameters
+    ----------
+    y_true : array-like
+        Each row's true class, one of two.
+    scores : dict or table
+        By model, numbers that are higher for rows more likely to be positive.
+    pos_label : optional
+        The positive class. Only 0/1, -1/1 and booleans have a default.
+
+    Returns
+    -------
+    Explorer
+        For each cap, each model's highest true positive rate within it.
+
+    Examples
+    --------
+    >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]
+    >>> explore_fpr_cap(truth, {"tree": scores}).with_positions([0.2, 0.5])
+    Cap on FPR = 0.2: TPR of tree 0.500
+    Cap on FPR = 0.5: TPR of tree 1.000
+    """
     if not holds_several_models(scores):
         raise ValueError('scores must map names to scores: {"name": scores}.')
     sweeps = {
@@ -75,7 +119,14 @@ def explore_fpr_cap(
     caps = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     about = "ROC curves with the part beyond the cap shaded and the best points marked"
     return Explorer(
-        "Cap on FPR", caps, measure, draw, about, caps.index(0.2), (5.4, 4.2)
+        "Cap on FPR",
+        caps,
+        measure,
+        draw,
+        about,
+        caps.index(0.2),
+        (5.4, 4.2),
+        continuous=True,
     )
 
 
@@ -84,7 +135,28 @@ def explore_costs(
 ) -> Explorer:
     """Change what a miss costs, in false alarms; the cheapest cut-off moves.
 
-    Where it is cheapest to flag nobody, the cut-off is infinite.
+    Where it is cheapest to flag nobody, the cut-off is infinite. If the scores could be
+    probabilities, the cut-off that would then be cheapest is drawn too.
+
+    Parameters
+    ----------
+    y_true : array-like
+        Each row's true class, one of two.
+    scores : array-like
+        Numbers that are higher for rows more likely to be positive.
+    pos_label : optional
+        The positive class. Only 0/1, -1/1 and booleans have a default.
+
+    Returns
+    -------
+    Explorer
+        For each cost, the cheapest cut-off, with its cost per row, recall and FPR.
+
+    Examples
+    --------
+    >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]
+    >>> explore_costs(truth, scores).numbers.loc[[0.5, 5], "cheapest cut-off"].tolist()
+    [0.9, 0.7]
     """
     swept = sweep_to_explore(y_true, scores, pos_label)
 
@@ -103,6 +175,9 @@ def explore_costs(
         plot_scores(swept, ax=left).axvline(best["cheapest cut-off"], color="black")
         plot_cutoffs(swept, expected_cost(fp=1, fn=miss), ax=right)
         right.plot(best["cheapest cut-off"], best["cost per row"], **POINT)
+        if swept.cutoffs[-1] >= 0 and swept.cutoffs[0] <= 1:
+            left.axvline(1 / (1 + miss), color=GREEN, linestyle="--")
+            left.set_title("Dashed: 1 / (1 + cost of a miss)")
         if np.isinf(best["cheapest cut-off"]):
             right.axhline(best["cost per row"], color="black", linestyle="--")
             right.text(0.02, 0.02, "Dashed: flag nobody", transform=right.transAxes)
@@ -113,7 +188,14 @@ def explore_costs(
     about = "Score histograms and the cost curve, with the cheapest cut-off marked"
     formats = cutoff_formats(swept, "cheapest cut-off")
     return Explorer(
-        "Cost of a miss", misses, measure, draw, about, misses.index(1), formats=formats
+        "Cost of a miss",
+        misses,
+        measure,
+        draw,
+        about,
+        misses.index(1),
+        formats=formats,
+        continuous=True,
     )
 
 
@@ -127,12 +209,39 @@ def explore_deferral(
 ) -> Explorer:
     """Change the price of deferring; the band of deferred scores narrows.
 
-    ``fp`` is the cost of accepting a negative row and ``fn`` of rejecting a positive.
+    Parameters
+    ----------
+    y_true : array-like
+        Each row's true class, one of two.
+    scores : array-like
+        Numbers that are higher for rows more likely to be positive.
+    pos_label : optional
+        The positive class. Only 0/1, -1/1 and booleans have a default.
+    fp : float, default=1
+        The cost of accepting a negative row. The live form has a control for it.
+    fn : float, default=1
+        The cost of rejecting a positive row.
+
+    Returns
+    -------
+    Explorer
+        For each price, the two cut-offs, the share deferred and the cost per row.
+
+    Examples
+    --------
+    >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]
+    >>> explorer = explore_deferral(truth, scores).with_positions([0.1])
+    >>> explorer.numbers["share deferred"].tolist()
+    [0.5]
     """
     swept = sweep_to_explore(y_true, scores, pos_label)
 
-    def measure(price: float) -> dict[str, float]:
-        costs = {"accept": (0, fp), "defer": (price, price), "reject": (fn, 0)}
+    def measure(price: float, wrong_acceptance: float) -> dict[str, float]:
+        costs = {
+            "accept": (0, wrong_acceptance),
+            "defer": (price, price),
+            "reject": (fn, 0),
+        }
         rule = ThreeWayRule.for_scores(swept, costs)
         rows = rule.outcomes(swept).sum(axis=1)
         return {
@@ -142,9 +251,9 @@ def explore_deferral(
             "cost per row": rule.cost(swept, costs),
         }
 
-    def draw(figure: Figure, price: float) -> None:
+    def draw(figure: Figure, price: float, wrong_acceptance: float) -> None:
         ax = plot_scores(swept, ax=figure.subplots())
-        found = measure(price)
+        found = measure(price, wrong_acceptance)
         ends = np.clip([found["reject below"], found["accept from"]], *ax.get_xlim())
         ax.axvspan(*ends, facecolor=PALE, edgecolor="black", zorder=0)
         ax.set_title("Reject on the left, defer in the band, accept on the right")
@@ -162,4 +271,6 @@ def explore_deferral(
         4,
         (6.2, 3.2),
         formats=formats,
+        continuous=True,
+        settings={"wrong_acceptance": [float(fp), fp / 5, fp * 4]},
     )

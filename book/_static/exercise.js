@@ -1,0 +1,127 @@
+// Turns each exercise on a page into a form that answers back. It reads and judges as
+// rccnrs.display.check does, and a browser test compares their replies.
+
+const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
+const AMOUNT = new RegExp(`^(${NUMBER})(?:/(${NUMBER}))?(%?)$`);
+const THOUSANDS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
+const TRUTHS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
+const FORMS = { truth: "True or False", whole: "a whole number", word: "a name" };
+const [RIGHT, CLOSE] = [9, 99];
+
+const tidied = (typed) => typed.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+const wordIn = (typed) => tidied(typed).replace(/["'‘’“”_]|(?<=.)-|\.$/g, "");
+
+function numbersIn(typed) {
+  const text = tidied(typed).replaceAll("−", "-").replaceAll("⁄", "/");
+  const spellings = [text.replaceAll(",", ".")];
+  if (THOUSANDS.test(text)) spellings.push(text.replaceAll(",", ""));
+  return spellings
+    .map((spelling) => spelling.match(AMOUNT))
+    .filter(Boolean)
+    .map(([, top, bottom = 1, percent]) => top / (bottom * (percent ? 100 : 1)))
+    .filter(Number.isFinite);
+}
+
+function crc32(reading) {
+  let crc = -1;
+  for (const byte of new TextEncoder().encode(String(reading))) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc >>> 0;
+}
+
+class Part {
+  constructor([name, kind, decimals, digest]) {
+    Object.assign(this, { name, kind, decimals, digest });
+    this.box = Object.assign(document.createElement("input"), {
+      placeholder: this.form,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: false,
+    });
+  }
+
+  get form() {
+    if (this.kind !== "number") return FORMS[this.kind];
+    if (!this.decimals) return "a number, to the nearest whole";
+    return `a number, to ${this.decimals} decimal${this.decimals > 1 ? "s" : ""}`;
+  }
+
+  get readings() {
+    const typed = this.box.value;
+    if (this.kind === "word") return [wordIn(typed)];
+    if (this.kind === "truth") {
+      return TRUTHS.has(wordIn(typed)) ? [TRUTHS.get(wordIn(typed))] : [];
+    }
+    if (this.kind === "whole") return numbersIn(typed).filter(Number.isInteger);
+    const steps = numbersIn(typed).map((number) => number * 10 ** (this.decimals + 1));
+    return steps.filter(Number.isFinite).map((each) => Math.floor(each + 0.5));
+  }
+
+  matches(digest, slip = RIGHT) {
+    const around = (reading) =>
+      Array.from({ length: 2 * slip + 1 }, (_, step) => reading - slip + step);
+    const all = this.kind === "number" ? this.readings.flatMap(around) : this.readings;
+    return all.some((reading) => crc32(reading) === digest);
+  }
+}
+
+function replyTo(parts, hints) {
+  function askFor(wanted) {
+    if (parts.length === 1) return `Give ${parts[0].form}.`;
+    if (wanted.length > 1 && wanted.every(({ form }) => form === wanted[0].form)) {
+      const names = wanted.map(({ name }) => name).join(", ");
+      return `Give ${names}: each as ${wanted[0].form}.`;
+    }
+    return `Give ${wanted.map(({ name, form }) => `${name} as ${form}`).join("; ")}.`;
+  }
+
+  const blank = parts.filter((part) => !part.box.value.trim());
+  if (blank.length) return `Not answered yet. ${askFor(blank)}`;
+  const unread = parts.filter((part) => !part.readings.length);
+  if (unread.length) return `Not yet. ${askFor(unread)}`;
+  const wrong = parts.filter((part) => !part.matches(part.digest));
+  if (!wrong.length) return "Correct.";
+
+  for (const [digests, text] of hints) {
+    if (digests.every((digest, i) => digest === null || parts[i].matches(digest))) {
+      return `Not yet. ${text}`;
+    }
+  }
+  if (wrong.every((part) => part.matches(part.digest, CLOSE))) {
+    return `Not yet. You are close: keep more digits as you work. ${askFor(wrong)}`;
+  }
+  if (wrong.length < parts.length) {
+    const names = wrong.map(({ name }) => name).join(", ");
+    return `Not yet. Look again at ${names}. The rest is right.`;
+  }
+  return "Not yet. The form is right, but not the value.";
+}
+
+function makeForm(form) {
+  const key = form.dataset.key.replaceAll("-", "+").replaceAll("_", "/");
+  const [fields, hints] = JSON.parse(atob(key));
+  const parts = fields.map((field) => new Part(field));
+  const labels = parts.map((part) => {
+    const label = document.createElement("label");
+    label.append(parts.length === 1 ? "Your answer" : part.name, part.box);
+    return label;
+  });
+  const button = document.createElement("button");
+  const reply = document.createElement("output");
+  button.textContent = "Check";
+  form.replaceChildren(...labels, button, reply);
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    reply.textContent = replyTo(parts, hints);
+    reply.className = reply.textContent === "Correct." ? "right" : "wrong";
+  });
+  // A reply must not outlive the answer that it judged.
+  form.addEventListener("input", () => reply.replaceChildren());
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll("form.rccnrs-exercise").forEach(makeForm);
+});

@@ -1,0 +1,38 @@
+"""The Sphinx extension that turns the book's notebooks into pages.
+
+A chapter is written to read well in JupyterLab. This runs it, and then rearranges its
+cells for the web and for print. ``_config.yml`` names this module.
+"""
+
+from typing import Any
+
+import nbformat
+from sphinx.application import Sphinx
+
+from .cells import arrange_for_reading
+from .downloads import offer_as_zip
+from .running import Runs, uses_saved_outputs
+from .terms import index_defined_terms
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    runs = Runs()
+
+    def read_notebook(app: Sphinx, page: str, source: list[str]) -> None:
+        if app.env.doc2path(page).endswith(".ipynb"):
+            notebook = runs.result_of(page) or nbformat.reads(source[0], 4)
+            arrange_for_reading(notebook)
+            notebook.metadata["mystnb"] = {"execution_mode": "off"}
+            source[0] = nbformat.writes(notebook)
+
+    # Sphinx reads every page again if this changes, so a full build runs every chapter
+    # even straight after a quick one.
+    app.add_config_value("rccnrs_saved_outputs", uses_saved_outputs(), "env")
+    app.connect("env-before-read-docs", runs.start)
+    app.connect("source-read", read_notebook)
+    app.connect("doctree-read", index_defined_terms, priority=100)
+    # Sphinx's search forgets the terms of any page that a build does not write again.
+    app.connect("env-get-updated", lambda app, env: env.found_docs)
+    app.connect("html-page-context", offer_as_zip, priority=600)
+    app.connect("build-finished", runs.stop)
+    return {"parallel_read_safe": False}

@@ -1,0 +1,91 @@
+"""What each tag on a cell does to the page. The contributing page lists them."""
+
+import ast
+import re
+from html import escape
+from textwrap import dedent
+from typing import Any
+
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+_CAPTION_OPENS = "**Figure.** "
+# The end of an exercise: the line to fill in, and the check with its key.
+_ANSWER = re.compile(
+    r"^answer = .*\ncheck\(\s*answer,\s*\"(?P<key>[\w=-]{11,})\",?\s*\)\s*\Z", re.M
+)
+_IMPORT = "from rccnrs.display import check\n"
+
+
+def arrange_for_reading(notebook: Any) -> None:
+    cells: list[Any] = []
+    solutions = []
+    exercise = "Exercise"
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type == "markdown":
+            *_, exercise = [exercise, *re.findall(r"^### (.+)", cell.source, re.M)]
+
+        if "claims" in tags:
+            continue
+        if "caption" in tags:
+            figure = (
+                cells[-1].metadata.setdefault("mystnb", {}).setdefault("figure", {})
+            )
+            figure["caption"] = cell.source.removeprefix(_CAPTION_OPENS)
+        elif "live" in tags:
+            cells.append(new_code_cell(cell.source))
+        elif "exercise" in tags:
+            cells += _exercise(cell)
+        elif "solution" in tags:
+            working = _solution(cell)
+            cells.append(
+                _only("html", _fenced(5, "{dropdown} Show the solution", working))
+            )
+            solutions.append(f"**{exercise}**\n\n{working}")
+        else:
+            cells.append(cell)
+
+    if solutions:
+        # Paper cannot fold, so there the solutions wait on a page of their own.
+        opening = [
+            _fenced(3, "{raw} latex", r"\clearpage"),
+            "```{rubric} Solutions\n```",
+        ]
+        cells.append(_only("latex", "\n\n".join(opening + solutions)))
+    notebook.cells = cells
+
+
+def _exercise(cell: Any) -> list[Any]:
+    """Any code that the exercise supplies, and then a form for the answer."""
+    if not (match := _ANSWER.search(cell.source)):
+        return [cell]
+    supplied = cell.source[: match.start()].replace(_IMPORT, "").strip()
+    form = (
+        f'<form class="rccnrs-exercise" data-key="{escape(match["key"])}">'
+        "Checking an answer here needs JavaScript.</form>"
+    )
+    code = [new_code_cell(supplied)] if supplied else []
+    return [*code, _only("html", _fenced(3, "{raw} html", form))]
+
+
+def _solution(cell: Any) -> str:
+    """Its code and what it prints, without the lines that fold it and check it."""
+    code = cell.source
+    if code.startswith("with solution():"):
+        *_, check = ast.parse(code).body[0].body
+        code = dedent("\n".join(code.splitlines()[1 : check.lineno - 1]))
+    texts = [
+        o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs
+    ]
+    printed = "".join(texts).strip().removesuffix("Correct.").strip()
+    blocks = [("python", code), ("text", printed)]
+    return "\n\n".join(_fenced(3, kind, text) for kind, text in blocks if text)
+
+
+def _only(medium: str, markdown: str) -> Any:
+    return new_markdown_cell(_fenced(6, f"{{only}} {medium}", markdown))
+
+
+def _fenced(n_ticks: int, opening: str, text: str) -> str:
+    """A fence must be longer than any inside it."""
+    return f"{'`' * n_ticks}{opening}\n{text}\n{'`' * n_ticks}"

@@ -1,0 +1,1 @@
+"""The decision board: Python counts, and the browser does the rest."""

@@ -1,0 +1,131 @@
+// The decision board's four charts. Each draws a view on a canvas, and returns `move`,
+// which marks a stop, and `distance`, which says how far a stop is from the pointer.
+import { cutoffByFormula, measureOf, precisionRecallPath } from "./board-numbers.js";
+import { briefly, Plot, ticksUpTo } from "./board-plot.js";
+
+const UNIT = { range: [0, 1], ticks: [0, 0.5, 1] };
+
+// There is room beyond the highest score, so that a drag can flag nobody.
+function scoreAxis({ edges, ticks }, label) {
+  const [low, high] = [edges[0], edges.at(-1)];
+  return { range: [low, high + 0.04 * (high - low)], ticks, label };
+}
+
+const rate = (name) => (counts) => measureOf(counts, { name });
+
+function scoresChart(canvas, { model, cutoffs, weights, classes }) {
+  const above = model.positives.map((rows) => rows * weights.positive);
+  const below = model.negatives.map((rows) => -rows * weights.negative);
+  const tallest = Math.max(...above, ...below.map(Math.abs));
+  const high = Math.max(...above) + 0.2 * tallest;
+  const low = Math.min(...below) - 0.2 * tallest;
+  const ticks = [...new Set(ticksUpTo(tallest).flatMap((tick) => [tick, -tick]))];
+  const plot = new Plot(canvas, "", scoreAxis(model, "Score (bars count rows)"), {
+    range: [low, high],
+    ticks: ticks.filter((tick) => low <= tick && tick <= high),
+    show: (tick) => briefly(Math.abs(tick)),
+  });
+
+  function addBars(heights, style) {
+    const corners = heights.flatMap((height, bar) => [
+      [model.edges[bar], height],
+      [model.edges[bar + 1], height],
+    ]);
+    const outline = [[model.edges[0], 0], ...corners, [model.edges.at(-1), 0]];
+    plot.curve(outline, `bars pale ${style}`);
+    return plot.curve(outline, `bars ${style}`);
+  }
+
+  const flagged = [addBars(above, "positive"), addBars(below, "negative")];
+  const [x, top, bottom] = [plot.right - 14, plot.top + 12, plot.bottom - 4];
+  plot.text(`▲ ${classes[0]}`, x, top, "end");
+  plot.text(`▼ ${classes[1]}`, x, bottom, "end");
+  const line = plot.add("line", { y1: plot.top - 4, y2: plot.bottom, class: "cutoff" });
+  const knob = plot.add("circle", { cy: plot.top - 9, r: 11, class: "dot" });
+  const arrows = plot.text("↔", 0, plot.top - 4.5, "middle arrows");
+  return {
+    move(stop) {
+      const at = plot.x(cutoffs[stop]);
+      line.setAttribute("x1", at);
+      line.setAttribute("x2", at);
+      knob.setAttribute("cx", at);
+      arrows.setAttribute("x", at);
+      for (const bars of flagged) {
+        bars.style.clipPath = `inset(0 0 0 ${at - plot.left}px) fill-box`;
+      }
+    },
+    distance: (stop, pointer) => Math.abs(plot.x(cutoffs[stop]) - pointer.x),
+  };
+}
+
+// A chart whose dot runs along a curve in the unit square.
+function dotOnCurve(plot, points) {
+  const moveDot = plot.dot();
+  return {
+    move: (stop) => moveDot(points[stop]),
+    distance(stop, pointer) {
+      const [x, y] = points[stop];
+      const gap = Math.hypot(plot.x(x) - pointer.x, plot.y(y) - pointer.y);
+      return Number.isNaN(gap) ? Infinity : gap;
+    },
+  };
+}
+
+function rocChart(canvas, { counts, others }) {
+  const xAxis = { ...UNIT, label: "False positive rate" };
+  const plot = new Plot(canvas, "ROC: true positive rate", xAxis, UNIT);
+  const point = (each) => [rate("fpr")(each), rate("recall")(each)];
+  plot.line([0, 0], [1, 1], "guide");
+  plot.text("guessing", plot.x(0.45), plot.y(0.3), "small");
+  for (const other of others) plot.curve(other.map(point), "other");
+  plot.curve(counts.map(point), "chosen");
+  return dotOnCurve(plot, counts.map(point));
+}
+
+function prChart(canvas, { counts, others, controls }) {
+  const plot = new Plot(canvas, "P-R: precision", { ...UNIT, label: "Recall" }, UNIT);
+  const point = (each) => [rate("recall")(each), rate("precision")(each)];
+  const prevalence = rate("precision")(counts.at(-1));
+  plot.line([0, prevalence], [1, prevalence], "guide");
+  const beside = plot.y(prevalence) + (prevalence < 0.15 ? -4 : 12);
+  plot.text("guessing", plot.left + 3, beside, "small");
+  if (controls.includes("break_even")) {
+    plot.line([0, 0], [1, 1], "guide");
+    plot.text("P = R", plot.x(0.84), plot.y(0.9), "small end");
+  }
+  for (const other of others) plot.curve(precisionRecallPath(other), "other");
+  plot.curve(precisionRecallPath(counts), "chosen");
+  return dotOnCurve(plot, counts.map(point));
+}
+
+function costChart(canvas, { model, cutoffs, counts, costs, weights }) {
+  const values = counts.map((each) => measureOf(each, { name: "cost" }, costs));
+  const ticks = ticksUpTo(values.reduce((a, b) => Math.max(a, b)));
+  const yAxis = { range: [0, ticks.at(-1)], ticks };
+  const plot = new Plot(canvas, "Cost per row", scoreAxis(model, "Cut-off"), yAxis);
+  const byFormula = cutoffByFormula(costs, weights);
+  if (model.areProbabilities && !Number.isNaN(byFormula)) {
+    plot.line([byFormula, 0], [byFormula, ticks.at(-1)], "guide");
+    const [side, shift] = byFormula < 0.5 ? ["", 4] : ["end", -4];
+    const words = `formula: ${byFormula.toFixed(3)}`;
+    plot.text(words, plot.x(byFormula) + shift, plot.top + 12, `small ${side}`);
+  }
+  // A stop's counts hold from its own score down to the next.
+  const steps = values.flatMap((value, stop) => [
+    [cutoffs[stop], value],
+    [cutoffs[stop + 1] ?? -Infinity, value],
+  ]);
+  plot.curve(steps, "chosen");
+  const moveDot = plot.dot();
+  return {
+    move: (stop) => moveDot([cutoffs[stop], values[stop]]),
+    distance: (stop, pointer) => Math.abs(plot.x(cutoffs[stop]) - pointer.x),
+  };
+}
+
+export const CHARTS = {
+  scores: { draw: scoresChart, about: "Cut-off, on the histograms of the scores" },
+  roc: { draw: rocChart, about: "The ROC curve, with a dot at the cut-off" },
+  pr: { draw: prChart, about: "The P-R curve, with a dot at the cut-off" },
+  cost: { draw: costChart, about: "The cost at every cut-off, with a dot at this one" },
+};

@@ -1,0 +1,124 @@
+// The decision board's parts that are not charts: numbers to read, and fields to set.
+import { measureOf } from "./board-numbers.js";
+import { html } from "./dom.js";
+
+function showNumber(value) {
+  if (Number.isNaN(value)) return "undefined";
+  if (!Number.isFinite(value)) return "∞";
+  const isSmall = Math.abs(value) > 1e-12 && Math.abs(value) < 0.0005;
+  return isSmall ? value.toPrecision(2) : value.toFixed(3);
+}
+
+function showCount(count) {
+  return count.toLocaleString("en", { maximumFractionDigits: count < 100 ? 2 : 1 });
+}
+
+export function confusionMatrix([positive, negative]) {
+  const numbers = {};
+  function cell(name, style) {
+    numbers[name] = html("b", { "data-count": name });
+    return html(
+      "td",
+      { class: style },
+      html("small", {}, name.toUpperCase()),
+      numbers[name],
+    );
+  }
+  const heading = (scope, words) => html("th", { scope }, words);
+  const element = html(
+    "table",
+    { "aria-label": "Confusion matrix" },
+    html(
+      "tr",
+      {},
+      heading("col", "Truth"),
+      heading("col", "Flagged"),
+      heading("col", "Passed"),
+    ),
+    html(
+      "tr",
+      {},
+      heading("row", positive),
+      cell("tp", "positive"),
+      cell("fn", "positive pale"),
+    ),
+    html(
+      "tr",
+      {},
+      heading("row", negative),
+      cell("fp", "negative"),
+      cell("tn", "negative pale"),
+    ),
+  );
+  function show(counts) {
+    for (const [name, number] of Object.entries(numbers)) {
+      number.textContent = showCount(counts[name]);
+    }
+  }
+  return { element, show };
+}
+
+export function measureTiles(measures) {
+  const numbers = measures.map(({ name }) => html("dd", { "data-measure": name }));
+  const tiles = measures.map(({ label }, i) =>
+    html("div", {}, html("dt", {}, label), numbers[i]),
+  );
+  function show(counts, costs) {
+    measures.forEach((measure, i) => {
+      numbers[i].textContent = showNumber(measureOf(counts, measure, costs));
+    });
+  }
+  return { element: html("dl", {}, ...tiles), show };
+}
+
+// A slider for the feel of a number, beside a box for its exact value. The slider runs
+// from -2 to 2 on a scale of the field's own.
+function field(label, { toSlider, fromSlider, allows, wanted }, onChange) {
+  const ends = { min: -2, max: 2, step: 0.02 };
+  const slider = html("input", { type: "range", ...ends, "aria-label": label });
+  const box = html("input", { type: "number", step: "any", "aria-label": label });
+  const fault = html("span", { class: "note fault", role: "status" });
+  slider.addEventListener("input", () => {
+    box.value = fromSlider(slider.valueAsNumber);
+    fault.textContent = "";
+    onChange(box.valueAsNumber);
+  });
+  box.addEventListener("input", () => {
+    const isAllowed = allows(box.valueAsNumber);
+    fault.textContent = isAllowed ? "" : `Type ${wanted}.`;
+    if (!isAllowed) return;
+    slider.value = toSlider(box.valueAsNumber);
+    onChange(box.valueAsNumber);
+  });
+  function set(value) {
+    box.value = Number(value.toPrecision(6));
+    slider.value = toSlider(value);
+    fault.textContent = "";
+  }
+  const name = html("span", { class: "name" }, label);
+  return {
+    element: html("div", { class: "field row" }, name, slider, box, fault),
+    set,
+  };
+}
+
+// The slider reaches a hundred times `usual`, and a hundredth of it.
+export function costField(label, usual, onChange) {
+  const scale = {
+    toSlider: (cost) => Math.max(-2, Math.log10(cost / usual)),
+    fromSlider: (place) => Number((usual * 10 ** place).toPrecision(2)),
+    allows: (cost) => cost >= 0,
+    wanted: "a cost of 0 or more",
+  };
+  return field(label, scale, onChange);
+}
+
+export function percentField(label, onChange) {
+  const scale = {
+    toSlider: (percent) => Math.log10(percent / (100 - percent)),
+    fromSlider: (place) => Number((100 / (1 + 10 ** -place)).toPrecision(2)),
+    allows: (percent) => percent > 0 && percent < 100,
+    wanted: "a percentage above 0 and below 100",
+  };
+  return field(label, scale, onChange);
+}

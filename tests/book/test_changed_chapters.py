@@ -1,0 +1,76 @@
+"""A reader who changes a chapter gets notes. The build and nbval get a failure."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from checkout import ROOT
+from nbclient import NotebookClient
+
+from rccnrs.cli import main
+
+CHANGES = [
+    ("03-precision-recall", {'"naive Bayes", "decision tree"]\n\n': '"1-NN"]\n\n'}),
+    ("03-precision-recall", {'load("credit-g")': 'load("car")'}),
+    ("05-roc", {"random_state=2": "random_state=0"}),
+    ("08-cutoffs", {'load("credit-g")': 'load("voting")'}),
+    ("10-representatives", {'load("weather")': 'load("voting")'}),
+    (
+        "10-representatives",
+        {"X[:20], y[:20]": "X.iloc[[*range(14), 9]], pd.Series([*y, 'no'])"},
+    ),
+]
+
+
+def changed(name, changes):
+    notebook = nbformat.read(ROOT / f"book/{name}.ipynb", 4)
+    for old, new in changes.items():
+        assert any(old in cell.source for cell in notebook.cells), old
+        for cell in notebook.cells:
+            cell.source = cell.source.replace(old, new)
+    return notebook
+
+
+@pytest.mark.parametrize(("name", "changes"), CHANGES)
+def test_the_cells_run_on_and_leave_a_note(name, changes):
+    client = NotebookClient(
+        changed(name, changes),
+        timeout=120,
+        shutdown_kernel="immediate",
+        resources={"metadata": {"path": ROOT / "book"}},
+    )
+    cells = client.execute(env=os.environ | {"RCCNRS_STRICT_CLAIMS": "0"}).cells
+    printed = [o.get("text", "") for cell in cells for o in cell.get("outputs", [])]
+    assert any(text.startswith("Note: the text says that") for text in printed)
+
+
+@pytest.fixture
+def book_with_a_false_claim(tmp_path):
+    """A book of one chapter, whose saved outputs are those of a true one."""
+    main(["book", str(tmp_path)])
+    shutil.rmtree(tmp_path / "book/reference")
+    chapter = changed("03-precision-recall", {"straight > 3 *": "straight > 4 *"})
+    nbformat.write(chapter, tmp_path / "book/03-precision-recall.ipynb")
+    (tmp_path / "_toc.yml").write_text(
+        "format: jb-book\nroot: book/03-precision-recall"
+    )
+    return tmp_path
+
+
+def test_a_false_claim_fails_the_build_and_nbval(book_with_a_false_claim):
+    scripts = Path(sys.executable).parent
+    environment = {k: v for k, v in os.environ.items() if "RCCNRS" not in k}
+    options = {"cwd": book_with_a_false_claim, "env": environment, "text": True}
+    # The quick build runs nothing, and must not excuse the full one that follows it.
+    assert main(["pages", str(book_with_a_false_claim)]) == 0
+    for command in (
+        [scripts / "jupyter-book", "build", "."],
+        [scripts / "pytest", "--nbval", "book/03-precision-recall.ipynb"],
+    ):
+        done = subprocess.run(command, capture_output=True, **options)
+        assert done.returncode != 0
+        assert "A false claim: the straight line triples" in done.stdout + done.stderr

@@ -1,0 +1,236 @@
+"""The built pages as readers meet them, in a real Chromium."""
+
+import json
+import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from checkout import CHAPTERS, PAGES, ROOT, saved_outputs
+from playwright.sync_api import expect
+
+from rccnrs import display
+
+chapters = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+
+# Each of these gives a few words from every element that is at fault.
+FAULTS = "all => all.filter(e => {}).map(e => e.alt ?? e.textContent.slice(0, 60))"
+OVERFLOWS = "e.scrollWidth > e.clientWidth + 1"
+CUT_OFF = {
+    ".cell_output pre, .highlight-text pre": OVERFLOWS,
+    "mjx-math": "e.getBoundingClientRect().right > "
+    "(e.closest('table') ?? e.closest('article')).getBoundingClientRect().right + 1",
+    "*:not(mjx-assistive-mml, mjx-assistive-mml *)": f"{OVERFLOWS} && "
+    "['auto', 'scroll', 'hidden'].includes(getComputedStyle(e).overflowX) && "
+    "!e.previousElementSibling?.matches('.scroll-sign')",
+    "figure > img": "e.clientWidth < 0.9 * e.naturalWidth && "
+    "!e.nextElementSibling?.matches('.enlarge:not([hidden])')",
+    "img": "!e.naturalWidth || !e.alt",
+}
+# WCAG's contrast ratio of an element's text with what lies behind it.
+CONTRAST = """e => {
+  const pen = new OffscreenCanvas(1, 1).getContext('2d');
+  const light = (...colours) => {
+    for (const colour of colours) { pen.fillStyle = colour; pen.fillRect(0, 0, 1, 1); }
+    const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map(v => (v / 255) ** 2.2);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const behind = [];
+  for (let n = e; n; n = n.parentElement ?? n.getRootNode().host) {
+    behind.unshift(getComputedStyle(n).backgroundColor);
+  }
+  const [back, fore] = [light('white', ...behind), light(getComputedStyle(e).color)];
+  return Math.max(back / fore, fore / back);
+}"""
+
+
+def open_page(page, site, name):
+    page.goto((site / f"{name}.html").as_uri())
+    untypeset = page.locator(".math:not(:has(mjx-container))")
+    expect(untypeset).to_have_count(0, timeout=30_000)
+
+
+def settle(page):
+    page.evaluate("document.fonts.ready")
+    for _ in range(2):
+        page.evaluate("new Promise(requestAnimationFrame)")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page(site, page, name):
+    open_page(page, site, name)
+    assert page.locator("mjx-merror").count() == 0
+    prose = "".join(page.locator("article p").all_inner_texts())
+    code = "".join(page.locator("article p code").all_inner_texts())
+    assert prose.count("$") == code.count("$")
+    links = page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)")
+    for link in set(links):
+        if (address := urlsplit(link)).scheme == "file":
+            target = Path(url2pathname(address.path))
+            assert target.exists(), link
+            if address.fragment:
+                anchor = f'id="{unquote(address.fragment)}"'
+                assert anchor in target.read_text("utf-8"), link
+
+    solutions = page.locator("details:has-text('Show the solution')")
+    assert solutions.and_(page.locator("[open]")).count() == 0
+    page.eval_on_selector_all(
+        "article details", "all => all.forEach(d => d.open = true)"
+    )
+    page.add_style_tag(content="* {transition: none !important}")
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+        settle(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        for selector, fault in CUT_OFF.items():
+            found = page.eval_on_selector_all(
+                f"article {selector}", FAULTS.format(fault)
+            )
+            assert found == [], (scheme, selector)
+        text = page.locator(
+            "article :is(p, td, th, dt, dd, label, button, output):visible"
+        )
+        faint = text.evaluate_all(FAULTS.format(f"({CONTRAST})(e) < 4.5"))
+        assert faint == [], scheme
+
+    page.set_viewport_size({"width": 1280, "height": 900})
+    settle(page)
+    tables = "article :is(.text_html, .pst-scrollable-table-container)"
+    assert page.eval_on_selector_all(tables, FAULTS.format(OVERFLOWS)) == []
+
+
+@chapters
+def test_chapter(site, page, path):
+    open_page(page, site, f"book/{path.stem}")
+    text = page.locator("article").evaluate("e => e.textContent")
+    hidden = r"\bassert\b|with claim|with solution|check\(|answer = \[?None|\*\*Figure"
+    assert re.findall(hidden, text) == []
+    forms = page.locator(".rccnrs-exercise").get_by_role("button", name="Check")
+    assert forms.count() == page.get_by_text("Show the solution").count() >= 3
+    assert page.locator("figure").count() == page.locator("figcaption").count() > 0
+
+    explorers = page.locator(".rccnrs-explorer").all()
+    for explorer, saved in zip(explorers, saved_outputs(path, "explorer"), strict=True):
+        step_through(explorer, saved["text/plain"].split("\n"))
+    boards = page.locator(".rccnrs-board").all()
+    for board, saved in zip(boards, saved_outputs(path, "board"), strict=True):
+        true_positives = re.search(r"TP (\d+)", saved["text/plain"])[1]
+        expect(board.locator("[data-count=tp]")).to_have_text(
+            f"{int(true_positives):,}"
+        )
+
+
+def step_through(explorer, captions):
+    slider, picture = explorer.get_by_role("slider"), explorer.locator(".picture img")
+    slider.press("Home")
+    pictures, heights = set(), set()
+    for caption in captions:
+        expect(explorer.locator(".captions p:visible")).to_have_text(caption)
+        picture.evaluate("image => image.decode()")
+        pictures.add(picture.get_attribute("src"))
+        heights.add(explorer.locator(".captions").bounding_box()["height"])
+        slider.press("ArrowRight")
+    assert len(pictures) > len(captions) / 2
+    assert np.ptp(list(heights)) < 1
+
+    picture.tap()
+    assert picture.evaluate("image => image.clientWidth >= image.naturalWidth")
+
+
+def test_a_figure_opens_larger_on_a_tap(site, page):
+    open_page(page, site, "book/15-reproduction")
+    page.locator(".cell_output figure > img").first.tap()
+    larger = page.locator("dialog[open] img")
+    assert larger.evaluate("i => i.decode().then(() => i.clientWidth)") > 800
+    page.get_by_role("button", name="Close", exact=True).tap()
+    expect(larger).to_have_count(0)
+
+
+def test_the_form_replies_as_python_does(site, page, tmp_path):
+    cases = json.loads((ROOT / "tests/display/answers.json").read_text("utf-8"))
+    html = f'<script src="{(site / "_static/exercise.js").as_uri()}"></script>'
+    for answer, options, _, _ in cases:
+        hints = {tuple(np.ravel(w)): text for w, text in options.get("hints", [])}
+        key = display.answer_key(answer, names=options.get("names"), hints=hints)
+        html += f'<form class="rccnrs-exercise" data-key="{key}"></form>'
+    (path := tmp_path / "forms.html").write_text(f'<meta charset="utf-8">{html}')
+    page.goto(path.as_uri())
+
+    forms = page.locator("form").all()
+    for form, (_, _, attempts, reply) in zip(forms, cases, strict=True):
+        boxes = form.locator("input").all()
+        for attempt in attempts:
+            for box, typed in zip(boxes, np.ravel(attempt), strict=True):
+                box.fill(typed)
+            boxes[-1].press("Enter")
+            assert form.locator("output").text_content() == reply, attempt
+
+
+def test_a_reader_answers_on_the_page(site, page):
+    open_page(page, site, "book/02-confusion")
+    form = page.locator(".rccnrs-exercise").first
+    for typed, reply in [("90%", "That is the recall"), ("1/12", "Correct.")]:
+        form.get_by_label("Your answer").fill(typed)
+        expect(form.locator("output")).to_be_empty()
+        form.get_by_role("button").tap()
+        expect(form.locator("output")).to_contain_text(reply)
+
+
+def test_the_api_pages_spell_attributes_in_full(site, page):
+    open_page(page, site, "book/reference/api-classifiers")
+    names = page.locator(".field-list strong").all_inner_texts()
+    assert "representative_indices_" in names
+
+
+def test_awkward_names_survive_mathjax(site, page):
+    explorer = display.explore_fpr_cap(
+        [0, 1], {"<b></script>": [0, 1], "$5-$10": [1, 0], r"\(x\)": [1, 1]}
+    )
+    open_page(page, site, "book/05-roc")
+    insert = (
+        "(a, html) => a.replaceChildren(new Range().createContextualFragment(html))"
+    )
+    page.eval_on_selector("article", insert, explorer._repr_html_())
+    page.evaluate("MathJax.startup.promise.then(() => MathJax.typesetPromise())")
+    caption = page.locator(".captions p:visible")
+    expect(caption).to_have_text(repr(explorer).split("\n")[5])
+
+
+def test_a_download_from_disk_brings_the_files_that_it_reads(site, page):
+    open_page(page, site, "book/20-own-data")
+    link = page.locator("a.btn-download-source-button").get_attribute("href")
+    with ZipFile(site / "book" / link) as archive:
+        names = ["20-own-data.ipynb", "data/credit-scores.csv", "data/voting.csv"]
+        assert archive.namelist() == names
+        assert b"pip install" in archive.read(names[0])
+
+
+@pytest.fixture
+def served(site):
+    """A search quotes its results only over HTTP."""
+    handler = partial(SimpleHTTPRequestHandler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("term", "chapter"),
+    [("sensitivity", "Confusion"), ("p-value", "difference"), ("AUC", "ROC")],
+)
+def test_search_leads_first_to_the_definition(served, page, term, chapter):
+    page.goto(f"{served}/search.html?q={term}")
+    expect(page.locator(".search-summary")).to_contain_text("finished")
+    page.wait_for_load_state("networkidle")
+    first = page.locator("ul.search li").first
+    expect(first.locator("a")).to_contain_text(chapter)
+    expect(first.locator(".context")).to_contain_text(term)
+    assert "\\" not in page.locator("ul.search").inner_text()

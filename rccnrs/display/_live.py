@@ -17,7 +17,7 @@ _WORDS = (
 )
 # A widget without its kernel would be an error message, or a slider that does nothing.
 _NOTE = f"""<p class="rccnrs-live-note"><em>{_WORDS}</em></p><style>
-.jp-OutputArea:has(.rccnrs-live-note):not(:has(.rccnrs-live)) .jupyter-widgets,
+.jp-OutputArea-child:has(.rccnrs-live-note) + :not(:has(.rccnrs-live)),
 .rccnrs-live.jupyter-widgets-disconnected {{display: none}}
 </style>"""
 _LOOK = {

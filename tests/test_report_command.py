@@ -234,3 +234,12 @@ def test_a_class_that_no_row_of_the_file_has(prefix):
     assert run(CHANCES.add_prefix(prefix).assign(y=DIGITS)[rows], "--truth y") == 0
     name = prefix.rstrip("_") or "model"
     assert is_saved(ev.multiclass_report(DIGITS[rows], {name: CHANCES[rows]}))
+
+
+@pytest.mark.parametrize(("flags", "n_scripts"), [([], 1), (["--no-board"], 0)])
+def test_the_board_can_be_left_out(tmp_path, flags, n_scripts):
+    VISITS[["outcome", "new"]].to_csv(path := tmp_path / "visits.csv", index=False)
+    output = tmp_path / "report.html"
+    command = [str(path), "--truth", "outcome", "--positive", "bad", "-o", str(output)]
+    assert main(["report", *command, *flags]) == 0
+    assert output.read_text("utf-8").count("<script") == n_scripts

@@ -59,7 +59,8 @@ def audit(options: Namespace) -> tuple[str, list[str]]:
         report = _many_classes(options, truth, models, shared)
     else:
         report = _two_classes(options, truth, models, table, shared)
-    save_report(report, output, title=f"Audit of {options.file.name}")
+    title = f"Audit of {options.file.name}"
+    save_report(report, output, title=title, board=not options.no_board)
 
     taken = f"Models: {', '.join(map(str, models))}."
     if left_out := [name for name in candidates if name not in used]:

@@ -39,6 +39,7 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="FILE", help="default: report.html")
     add("--confidence", type=float, default=0.95, metavar="C", help="default: 0.95")
     add("--seed", type=int, default=0, metavar="N", help="seeds the resampling")
+    add("--no-board", action="store_true", help="leave out the board and its scores")
     add("-q", "--quiet", action="store_true", help="show no progress")
 
     add = parser.add_argument_group("choosing the model and its cut-off").add_argument

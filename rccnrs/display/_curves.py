@@ -44,7 +44,10 @@ def thin(x: Any, y: Any) -> tuple[Floats, Floats]:
 
 
 def _title(sweeps: Sweeps, name: str, fact: str) -> str:
-    return fact if isinstance(sweeps, Sweep) else f"{as_label(name, 30)} ({fact})"
+    if isinstance(sweeps, Sweep):
+        return fact
+    gap = " " if len(str(name)) <= 20 else "\n"  # Or the legend would leave the axes.
+    return f"{as_label(name, 30)}{gap}({fact})"
 
 
 def plot_roc(

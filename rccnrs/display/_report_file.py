@@ -74,6 +74,7 @@ def save_report(
     path: str | PathLike[str],
     *,
     title: str = "Classifier audit",
+    board: bool = True,
 ) -> Path:
     """Write a report as one HTML file.
 
@@ -89,6 +90,9 @@ def save_report(
         The file to write, which is replaced if it exists.
     title : str, default="Classifier audit"
         The page's heading.
+    board : bool, default=True
+        Whether to include the decision board. It holds the counts at each distinct
+        score, from which a reader could list the scores and their true classes.
 
     Returns
     -------
@@ -104,10 +108,11 @@ def save_report(
     ...     print(save_report(report, f"{folder}/audit.html").name)
     audit.html
     """
-    board = ""
+    board_html = ""
     if isinstance(report, Report):
         plates = two_class_plates(report)
-        board = _BOARD.format(decision_board(report)._repr_html_())
+        if board:
+            board_html = _BOARD.format(decision_board(report)._repr_html_())
     elif isinstance(report, MulticlassReport):
         plates = multiclass_plates(report)
     else:
@@ -119,7 +124,7 @@ def save_report(
         title=escape(title),
         style=_STYLE,
         verdict_and_tables=report._repr_html_(),
-        board=board,
+        board=board_html,
         figures="\n".join(map(_as_html, plates)),
         methods="\n".join(
             f"<dt>{escape(part)}</dt><dd>{escape(text)}</dd>"

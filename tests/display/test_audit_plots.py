@@ -5,6 +5,7 @@ from base64 import b64decode
 from itertools import combinations
 from xml.etree import ElementTree
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -112,3 +113,16 @@ def test_a_saved_report_is_whole_and_keeps_names_as_text(make, name, tmp_path):
 def test_another_kind_of_result_is_refused(call):
     with pytest.raises(ValueError, match="the result of evaluation"):
         call(evaluation.sweep(TRUTH, RISK))
+
+
+@pytest.mark.parametrize("length", [20, 21, 200])
+def test_a_long_name_leaves_the_legend_inside_a_reports_figure(length):
+    name = ("gradient boosting " * 20)[:length]
+    figure = Figure((4.2, 3.8), layout="constrained")
+    with plt.rc_context():
+        display.use_style()
+        ax = display.plot_pr(
+            {name: evaluation.sweep(TRUTH, RISK)}, ax=figure.subplots()
+        )
+        figure.draw_without_rendering()
+    assert ax.get_legend().get_window_extent().x1 < figure.bbox.x1

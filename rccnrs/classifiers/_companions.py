@@ -1,6 +1,5 @@
 """Whether further rows that ``fit`` takes can have been prepared as ``X`` was."""
 
-import numpy as np
 import pandas as pd
 from scipy import sparse
 

@@ -63,7 +63,7 @@ def read_table(
         The name of the class column. None is for a file of rows to be predicted.
     drop_unlabeled : bool, default=False
         Whether to drop rows without a class, which are otherwise an error.
-    ignore : str or list of str, optional
+    ignore : str or list of str, default=()
         Columns to leave out, such as an ID. What they hold is not checked.
     **options
         Passed to :func:`pandas.read_csv` or :func:`pandas.read_excel`, for instance

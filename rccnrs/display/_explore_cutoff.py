@@ -33,7 +33,7 @@ def explore_cutoff(
         Each row's true class, one of two.
     scores : array-like
         Numbers that are higher for rows more likely to be positive.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class. Only 0/1, -1/1 and booleans have a default.
 
     Returns

@@ -35,13 +35,13 @@ class Explorer:
         The index of the first position shown.
     size : tuple, default=(7, 3.2)
         The figure's width and height in inches.
-    formats : mapping, optional
+    formats : mapping, default=None
         By the name of a number, or of the control, a function that writes it as text.
         Other numbers get three decimals.
     continuous : bool, default=False
         Whether ``measure`` and ``draw`` also take the numbers between the positions.
         If so, the live slider does too, in whole numbers if the positions are whole.
-    settings : mapping, optional
+    settings : mapping, default=None
         Further live controls. Each name is a keyword argument of ``measure`` and
         ``draw``, with a list of its values. The first is used until the reader changes
         it. A control for floats takes any value from the least to the greatest.
@@ -116,7 +116,7 @@ class Explorer:
         ----------
         positions : list
             The values that the slider takes.
-        start : optional
+        start : object, default=None
             The one of them to show first. The default is the first.
 
         Returns

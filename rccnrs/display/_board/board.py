@@ -77,10 +77,10 @@ def decision_board(
     measures : list, default=precision, recall and the false positive rate
         The numbers to show: names of measures, or results of ``f_beta``. The measure
         of ``best_by`` joins them if its button is shown, and the cost if its panel is.
-    best_by : str or Measure, optional
+    best_by : str or Measure, default=None
         What the best cut-off is best at. A result of ``expected_cost`` also sets the
         opening costs, which are otherwise 1 and 1. The default is the cost.
-    cutoff : float, optional
+    cutoff : float, default=None
         Where the board opens. The default flags half of the rows.
 
     Returns

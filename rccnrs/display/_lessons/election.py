@@ -56,7 +56,7 @@ def plot_covering(
         The rows that it was fitted on, at most 40.
     y : array-like
         Their classes.
-    ax : Axes, optional
+    ax : Axes, default=None
         The axes to draw on. The default is a new figure.
 
     Returns
@@ -121,7 +121,7 @@ def plot_election(
         How many representatives have been elected.
     show_next : bool, default=True
         Whether to outline the next winner. If not, its whole class is outlined.
-    ax : Axes, optional
+    ax : Axes, default=None
         The axes to draw on. The default is a new figure.
 
     Returns

@@ -29,9 +29,9 @@ def answer_key(
     ----------
     answer : number, bool, str or list
         The right answer, or a list of up to eight parts.
-    names : list of str, optional
+    names : list of str, default=None
         What each part is called, in replies and beside its box on a built page.
-    hints : mapping, optional
+    hints : mapping, default=None
         A reply for each known wrong answer. For several parts, write the wrong answer
         as a tuple, with None for a part that may be anything.
 

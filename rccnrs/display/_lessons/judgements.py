@@ -101,7 +101,7 @@ def explore_prevalence(
         Each row's true class.
     y_pred : array-like
         Each row's predicted class.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class. Only 0/1, -1/1 and booleans have a default.
     measures : list, default=accuracy and kappa
         The measures to draw, as for :class:`~rccnrs.evaluation.Measure`.
@@ -262,7 +262,7 @@ def explore_difference(
         One model's scores.
     b : array-like
         Another's, for the same rows.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class. Only 0/1, -1/1 and booleans have a default.
 
     Returns

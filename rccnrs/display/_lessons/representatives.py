@@ -86,7 +86,7 @@ def explore_queries(
         The rows that it was fitted on.
     X : table
         At most 25 rows to classify.
-    y : array-like, optional
+    y : array-like, default=None
         Their true classes, to show beside the predictions.
 
     Returns

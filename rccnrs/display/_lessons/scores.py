@@ -26,7 +26,7 @@ def explore_beta(
         Each row's true class, one of two.
     scores : array-like
         Numbers that are higher for rows more likely to be positive.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class. Only 0/1, -1/1 and booleans have a default.
 
     Returns
@@ -80,7 +80,7 @@ def explore_fpr_cap(
         Each row's true class, one of two.
     scores : dict or table
         By model, numbers that are higher for rows more likely to be positive.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class. Only 0/1, -1/1 and booleans have a default.
 
     Returns
@@ -144,7 +144,7 @@ def explore_costs(
         Each row's true class, one of two.
     scores : array-like
         Numbers that are higher for rows more likely to be positive.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class. Only 0/1, -1/1 and booleans have a default.
 
     Returns
@@ -215,7 +215,7 @@ def explore_deferral(
         Each row's true class, one of two.
     scores : array-like
         Numbers that are higher for rows more likely to be positive.
-    pos_label : optional
+    pos_label : label, default=None
         The positive class. Only 0/1, -1/1 and booleans have a default.
     fp : float, default=1
         The cost of accepting a negative row. The live form has a control for it.

@@ -26,6 +26,8 @@ sphinx:
   recursive_update: true
   config:
     nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     myst_heading_anchors: 2
     autodoc_default_options:
       # Every estimator inherits these from scikit-learn.

@@ -4,15 +4,19 @@
 const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
 const AMOUNT = new RegExp(`^(${NUMBER})(?:/(${NUMBER}))?(%?)$`);
 const THOUSANDS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
+const UNIT = /( +(rows?|points?|pairs?|times))?\.? *$/i;
 const TRUTHS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
 const FORMS = { truth: "True or False", whole: "a whole number", word: "a name" };
-const [RIGHT, CLOSE] = [9, 99];
+const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
+const [RIGHT, CLOSE] = [range(-5, 10), range(-99, 100)];
 
 const tidied = (typed) => typed.normalize("NFKC").toLowerCase().replace(/\s/g, "");
 const wordIn = (typed) => tidied(typed).replace(/["'‘’“”_]|(?<=.)-|\.$/g, "");
 
 function numbersIn(typed) {
-  const text = tidied(typed).replaceAll("−", "-").replaceAll("⁄", "/");
+  const text = tidied(typed.replace(/per ?cent/i, "%").replace(UNIT, ""))
+    .replace(/[−–]/g, "-")
+    .replaceAll("⁄", "/");
   const spellings = [text.replaceAll(",", ".")];
   if (THOUSANDS.test(text)) spellings.push(text.replaceAll(",", ""));
   return spellings
@@ -59,9 +63,8 @@ class Part {
     return steps.filter(Number.isFinite).map((each) => Math.floor(each + 0.5));
   }
 
-  matches(digest, slip = RIGHT) {
-    const around = (reading) =>
-      Array.from({ length: 2 * slip + 1 }, (_, step) => reading - slip + step);
+  matches(digest, slips = RIGHT) {
+    const around = (reading) => slips.map((s) => reading + (reading < 0 ? -s : s));
     const all = this.kind === "number" ? this.readings.flatMap(around) : this.readings;
     return all.some((reading) => crc32(reading) === digest);
   }

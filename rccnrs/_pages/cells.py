@@ -18,7 +18,7 @@ _IMPORT = "from rccnrs.display import check\n"
 
 def arrange_for_reading(notebook: Any) -> None:
     cells: list[Any] = []
-    solutions = []
+    solutions: dict[str, str] = {}
     exercise = "Exercise"
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
@@ -37,11 +37,13 @@ def arrange_for_reading(notebook: Any) -> None:
         elif "exercise" in tags:
             cells += _exercise(cell)
         elif "solution" in tags:
-            working = _solution(cell)
+            if exercise in solutions:
+                cells.pop()  # Its prose and its code share one fold.
+            parts = [solutions.get(exercise, ""), _solution(cell)]
+            working = solutions[exercise] = "\n\n".join(filter(None, parts))
             cells.append(
                 _only("html", _fenced(5, "{dropdown} Show the solution", working))
             )
-            solutions.append(f"**{exercise}**\n\n{working}")
         else:
             cells.append(cell)
 
@@ -51,7 +53,8 @@ def arrange_for_reading(notebook: Any) -> None:
             _fenced(3, "{raw} latex", r"\clearpage"),
             "```{rubric} Solutions\n```",
         ]
-        cells.append(_only("latex", "\n\n".join(opening + solutions)))
+        listed = [f"**{name}**\n\n{working}" for name, working in solutions.items()]
+        cells.append(_only("latex", "\n\n".join(opening + listed)))
     notebook.cells = cells
 
 
@@ -69,7 +72,9 @@ def _exercise(cell: Any) -> list[Any]:
 
 
 def _solution(cell: Any) -> str:
-    """Its code and what it prints, without the lines that fold it and check it."""
+    """Its prose, or its code and output, without the lines that fold and check it."""
+    if cell.cell_type == "markdown":
+        return re.sub(r"</?details>|<summary>.*</summary>", "", cell.source).strip()
     code = cell.source
     if code.startswith("with solution():"):
         *_, check = ast.parse(code).body[0].body

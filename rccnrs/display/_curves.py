@@ -46,7 +46,8 @@ def thin(x: Any, y: Any) -> tuple[Floats, Floats]:
 def _title(sweeps: Sweeps, name: str, fact: str) -> str:
     if isinstance(sweeps, Sweep):
         return fact
-    gap = " " if len(str(name)) <= 20 else "\n"  # Or the legend would leave the axes.
+    # A long line would leave the axes sideways, and many double lines at the top.
+    gap = "\n" if len(str(name)) > 20 and len(sweeps) <= 4 else " "
     return f"{as_label(name, 30)}{gap}({fact})"
 
 
@@ -115,7 +116,8 @@ def plot_roc(
 def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
     """The P-R curve of one sweep, or of several by name, with a dot at each BEP.
 
-    Between cut-offs it follows what a coin toss between them achieves.
+    Between cut-offs it follows what a coin toss between them achieves. Grey lines mark
+    where precision equals recall, and the precision of guessing.
 
     Parameters
     ----------
@@ -143,6 +145,12 @@ def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
     named = sweeps_by_name(sweeps)
     ax = axes_or_new(ax, (4.6, 4.2))
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
+    ax.text(0.9, 0.84, "P = R", color=GREY, fontsize=9)
+    # Rows of another prevalence would have another line, so then none is drawn.
+    shares = [swept.at(-np.inf).measure("precision") for swept in named.values()]
+    if np.allclose(shares, shares[0]):
+        ax.axhline(shares[0], color=GREY, linewidth=0.7, linestyle="--")
+        ax.text(0, shares[0] + 0.015, "guessing", color=GREY, fontsize=9)
     handles = []
     for (name, swept), style in zip(named.items(), line_styles(), strict=False):
         fact = f"AP {swept.average_precision:.3f}, BEP {swept.break_even:.3f}"

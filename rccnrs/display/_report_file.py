@@ -4,6 +4,7 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import __version__
@@ -17,6 +18,7 @@ body {font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
   max-width: 48rem; margin: 0 auto; padding: 0.5rem 0.9rem 2rem}
 h1 {font-size: 1.5rem; margin: 0.6em 0}
 h1, dd, figcaption {overflow-wrap: anywhere}
+main {overflow-wrap: break-word}
 h2 {font-size: 1.1em; font-weight: 600; margin: 1.6em 0 0.4em}
 ul {padding-left: 1.2em}
 li, section p {margin: 0.4em 0}
@@ -139,10 +141,22 @@ def save_report(
 def _as_html(plate: Plate) -> str:
     with drawing():
         figure = Figure(plate.size, layout="constrained")
-        plate.draw(ax=figure.subplots())
+        plate.draw(ax=(ax := figure.subplots()))
+        _move_legend_below(figure, ax)
         picture = as_image(figure)
     caption = escape(plate.caption)
     return (
         f'<figure><img alt="{caption}" src="{picture}">'
         f"<figcaption>{caption}</figcaption></figure>"
     )
+
+
+def _move_legend_below(figure: Figure, ax: Axes) -> None:
+    """On so small a plot, a legend of several models would hide their curves."""
+    if (legend := ax.get_legend()) is None or len(legend.texts) < 3:
+        return
+    labels = [text.get_text() for text in legend.texts]
+    handles = filter(None, legend.legend_handles)
+    figure.legend(list(handles), labels, loc="outside lower left")
+    figure.set_figheight(figure.get_figheight() + 0.2 * len(labels))
+    legend.remove()

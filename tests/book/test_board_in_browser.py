@@ -98,7 +98,7 @@ def test_the_buttons_follow_the_costs_and_the_prevalence(show, model):
         if model == "graded":
             odds = fp * weights[~TRUTH][0] / (fn * weights[TRUTH][0])
             expect(board.locator("svg.cost")).to_contain_text(
-                f"{odds / (1 + odds):.3f}"
+                f"adjusted: {odds / (1 + odds):#.3g}"
             )
 
     set_field(board, "Prevalence", 100)
@@ -204,3 +204,29 @@ def test_a_saved_report_fits_a_phone_and_needs_no_network(page, tmp_path):
     assert all(widths)
     cutoff = page.locator(".rccnrs-board output b").inner_text()
     expect(page.locator(".verdict")).to_contain_text(f"at least {cutoff}")
+
+
+def test_a_rare_class_with_crowded_scores_can_be_seen_and_dragged(show, page):
+    truth = RANDOM.rand(5000) < 0.004
+    swept = evaluation.sweep(truth, expit(4 * truth + 2 * RANDOM.randn(5000) - 9))
+    board = show(swept, best_by=evaluation.expected_cost(fp=1, fn=5000))
+    chart = board.locator("svg.scores")
+    expect(chart).to_contain_text("times taller")
+    expect(board.locator(".remark")).to_contain_text("axis is stretched")
+    box, flagged = chart.bounding_box(), []
+    for across in (0.25, 0.4, 0.55):
+        page.mouse.click(box["x"] + across * box["width"], box["y"] + 60)
+        flagged.append(assert_agrees(board, swept, []).measure("flagged"))
+    assert 0.95 > flagged[0] > flagged[1] > flagged[2] > 0.02
+
+    board.get_by_role("slider", name="Cost of a miss").press("ArrowLeft")
+    cost = board.get_by_role("spinbutton", name="Cost of a miss").input_value()
+    assert 4500 < float(cost) < 5000
+
+
+def test_the_opening_cutoff_gives_way_to_the_scores_own(show):
+    board = show(evaluation.sweep([1, 0, 0], [1.0, 1.0, 0.0]), cutoff=0.5)
+    assert numbers_on(board)["cutoff"] == 0.5
+    board.locator("svg.scores").press("ArrowLeft")
+    board.locator("svg.scores").press("ArrowRight")
+    assert numbers_on(board)["cutoff"] == 1

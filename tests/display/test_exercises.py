@@ -112,3 +112,13 @@ def test_a_false_claim_is_a_note_unless_strict(fault, monkeypatch, capsys):
         raise fault
     with pytest.raises(type(fault)), solution():
         raise fault
+
+
+def test_a_solution_that_fails_its_check_says_why(monkeypatch, capsys):
+    monkeypatch.delenv("RCCNRS_STRICT_CLAIMS", raising=False)
+    with solution():
+        check(1, answer_key(2))
+    assert "This solution is for the chapter as printed" in capsys.readouterr().out
+    monkeypatch.setenv("RCCNRS_STRICT_CLAIMS", "1")
+    with pytest.raises(ValueError, match="does not expect"), solution():
+        check(1, answer_key(2))

@@ -11,6 +11,10 @@ from ..._base.types import Array, Floats
 from ...evaluation import Sweep, roc_hull
 from .._curves import histogram_edges
 
+# A bar that holds more distinct scores than this, and over half of them all, is too
+# crowded to drag through.
+_FEW_SCORES = 20
+
 
 def describe_model(
     name: object, swept: Sweep, start: float, marks: Iterable[float], most_stops: int
@@ -20,17 +24,15 @@ def describe_model(
     # The next lower score is all that decides how short a cut-off can be written.
     labels = [show_cutoff(swept.cutoffs[i], swept.cutoffs[i : i + 2]) for i in kept]
     labels = ["inf", *labels]
-    first_stop = int(np.count_nonzero(swept.cutoffs[kept] >= start))
-    if first_stop and swept.cutoffs.dtype.kind == "f":
-        # A board that was asked to open at 0.5 says 0.5, and not the next score up.
-        labels[first_stop] = show_cutoff(start, swept.cutoffs)
     return {
         "name": str(name),
         "nScores": len(swept.cutoffs),
         "cutoffs": [label.replace("inf", "Infinity") for label in labels],
         "tp": _compactly(np.r_[0, swept.tp[kept]]),
         "fp": _compactly(np.r_[0, swept.fp[kept]]),
-        "start": first_stop,
+        "start": int(np.count_nonzero(swept.cutoffs[kept] >= start)),
+        # A board that was asked to open at 0.5 says 0.5, and not the next score up.
+        "startLabel": show_cutoff(start, swept.cutoffs).replace("inf", "Infinity"),
         **_histograms(swept),
     }
 
@@ -65,13 +67,13 @@ def _thinned(swept: Sweep, marks: list[float], most_stops: int) -> Array:
 
 
 def _histograms(swept: Sweep) -> dict[str, Any]:
+    """The browser draws every bar equally wide, so the edges also shape the axis."""
     scores = swept.cutoffs.astype(float)
-    low, high = histogram_edges(scores)[[0, -1]]
-    are_probabilities = bool(scores[-1] >= 0 and scores[0] <= 1)
-    locator = MaxNLocator(6, steps=[1, 2, 5, 10])
-    ticks = np.asarray(locator.tick_values(low, high))
-    bars_to_a_tick = 4 if len(scores) < 2000 else 10
-    edges = np.linspace(ticks[0], ticks[-1], bars_to_a_tick * (len(ticks) - 1) + 1)
+    edges, ticks = _even_edges(scores)
+    fullest = np.histogram(scores, edges)[0].max()
+    is_uneven = bool(fullest > max(len(scores) / 2, _FEW_SCORES))
+    if is_uneven:
+        edges, ticks = _edges_by_rank(swept)
 
     def bars(totals: Floats) -> list[float]:
         rows = np.diff(totals, prepend=0)
@@ -79,12 +81,37 @@ def _histograms(swept: Sweep) -> dict[str, Any]:
         return _compactly(np.histogram(inside, edges, weights=rows)[0])
 
     return {
-        "areProbabilities": are_probabilities,
+        "areProbabilities": bool(scores[-1] >= 0 and scores[0] <= 1),
+        "isUneven": is_uneven,
         "ticks": _compactly(ticks),
         "edges": _compactly(edges),
         "positives": bars(swept.tp),
         "negatives": bars(swept.fp),
     }
+
+
+def _even_edges(scores: Floats) -> tuple[Floats, Floats]:
+    low, high = histogram_edges(scores)[[0, -1]]
+    ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
+    bars_to_a_tick = 4 if len(scores) < 2000 else 10
+    n_bars = bars_to_a_tick * (len(ticks) - 1)
+    return np.linspace(ticks[0], ticks[-1], n_bars + 1), ticks
+
+
+def _edges_by_rank(swept: Sweep) -> tuple[Floats, Floats]:
+    """Edges that give crowded scores more room, and each class half of the axis."""
+    finite = np.isfinite(swept.cutoffs.astype(float))
+    scores = swept.cutoffs[finite].astype(float)
+    # Distinct scores are counted, not rows, since a tie is only one stop.
+    held = [np.diff(totals, prepend=0)[finite] > 0 for totals in (swept.tp, swept.fp)]
+    room = np.cumsum(sum(each / max(each.sum(), 1) for each in held))
+    chosen = room.searchsorted(np.linspace(0, room[-1], 25))
+    exact = np.unique(scores[chosen])
+    for digits in range(2, 15):
+        edges = np.unique([float(f"{edge:.{digits}g}") for edge in exact])
+        if len(edges) > 0.8 * len(exact):
+            return edges, edges[::4]
+    return _even_edges(scores)
 
 
 def _compactly(values: Floats) -> list[float]:

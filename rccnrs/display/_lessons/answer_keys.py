@@ -16,9 +16,9 @@ import numpy as np
 
 from .typed_answers import numbers_in, truth_in, word_in
 
-# A number is held to one more decimal than is asked for. So a slip of up to nine of
-# those steps passes, which allows for rounding either way, and up to 99 is close.
-_RIGHT, _CLOSE = 9, 99
+# A number is held to one more decimal than is asked for. Counted in those steps, its
+# size may be up to 5 less than what was typed, by rounding, or 9 more, by cutting off.
+_RIGHT, _CLOSE = range(-5, 10), range(-99, 100)
 _FORMS = {"truth": "True or False", "whole": "a whole number", "word": "a name"}
 
 
@@ -64,10 +64,10 @@ class Part:
     def is_close(self, typed: Any) -> bool:
         return self.matches(typed, self.digest, _CLOSE)
 
-    def matches(self, typed: Any, digest: int, slip: int = _RIGHT) -> bool:
+    def matches(self, typed: Any, digest: int, slips: range = _RIGHT) -> bool:
         readings = self._readings(typed)
         if self.kind == "number":
-            readings = [r + step for r in readings for step in range(-slip, slip + 1)]
+            readings = [r - s if r < 0 else r + s for r in readings for s in slips]
         return digest in map(_digest, readings)
 
     def _readings(self, typed: Any) -> list[Any]:

@@ -23,7 +23,7 @@ def answer_key(
     """Make the key with which :func:`check` recognises an answer.
 
     A float must be given to three significant digits, or to two if it is below 0.1. It
-    may be rounded up or down. An int must be given exactly.
+    may be rounded or cut off. An int must be given exactly.
 
     Parameters
     ----------

@@ -227,7 +227,11 @@ def explore_rater_offset(ratings: ArrayLike) -> Explorer:
     def draw(figure: Figure, offset: float, stretch: float) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
         plot_ratings(changed(offset, stretch), ax=left)
-        left.set_ylim(table.min(axis=None) - 5 * step, table.max(axis=None) + 10 * step)
+        drawn = changed(offset, stretch).to_numpy()
+        left.set_ylim(
+            min(table.min(axis=None) - 5 * step, drawn.min() - step),
+            max(table.max(axis=None) + 10 * step, drawn.max() + 4 * step),
+        )
         found = measure(offset, stretch=stretch)
         right.barh(list(found), list(found.values()), color=BLUE)
         right.set(xlabel="Value", xlim=(min(0, *found.values()), 1), ylim=(2.5, -0.5))

@@ -113,8 +113,13 @@ def explore_fpr_cap(
     def draw(figure: Figure, cap: float) -> None:
         ax = plot_roc(sweeps, ax=figure.subplots())
         ax.axvspan(cap, 1.02, color=PALE, zorder=0)
-        for swept, style in zip(sweeps.values(), line_styles(), strict=False):
-            ax.plot(*best_point(swept, cap), **POINT, markerfacecolor=style["color"])
+        # Each diamond is smaller than the one before, so none can hide another.
+        sizes = np.linspace(11, 5, len(sweeps))
+        for swept, style, size in zip(
+            sweeps.values(), line_styles(), sizes, strict=False
+        ):
+            mark = POINT | {"markerfacecolor": style["color"], "markersize": size}
+            ax.plot(*best_point(swept, cap), **mark)
 
     caps = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     about = "ROC curves with the part beyond the cap shaded and the best points marked"

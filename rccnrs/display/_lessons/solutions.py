@@ -16,8 +16,9 @@ _WRITTEN_FOR_OTHER_DATA = (
 def solution() -> Iterator[None]:
     """Fold away what the ``with`` block prints, so that Run All gives nothing away.
 
-    An error in the block is folded away too, so that a chapter runs on after the reader
-    has changed its data. As with :func:`claim`, the book's build and tests raise it.
+    An error in the block, or an answer that fails its check, is folded away too, so
+    that a chapter runs on after the reader has changed its data. As with
+    :func:`claim`, the book's build and tests raise it.
 
     It needs IPython, which comes with the ``book`` extra. Outside a notebook nothing
     can fold, and the text is simply printed.
@@ -39,6 +40,8 @@ def solution() -> Iterator[None]:
     try:
         with redirect_stdout(printed):
             yield
+        if "Not yet." in printed.getvalue():
+            raise ValueError("an answer that its exercise does not expect")
     except Exception as error:
         if is_strict():
             raise

@@ -10,6 +10,7 @@ import numpy as np
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _AMOUNT = re.compile(rf"({_NUMBER})(?:/({_NUMBER}))?(%?)")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
+_UNIT = re.compile(r"( +(rows?|points?|pairs?|times))?\.? *$", re.IGNORECASE)
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -22,7 +23,8 @@ def numbers_in(part: Any) -> list[float]:
 
     A computed number is read from its text too, so it is judged as a typed one is.
     """
-    text = _tidied(part).replace("−", "-").replace("⁄", "/")
+    text = _UNIT.sub("", re.sub("(?i)per ?cent", "%", str(part)))
+    text = re.sub("[−–]", "-", _tidied(text)).replace("⁄", "/")
     spellings = [text.replace(",", ".")]
     if _THOUSANDS.fullmatch(text):
         spellings.append(text.replace(",", ""))

@@ -1,5 +1,5 @@
 // The decision board's four charts. Each draws a view on a canvas, and returns `move`,
-// which marks a stop, and `distance`, which says how far a stop is from the pointer.
+// which marks a stop at a cut-off, and `distance`, from the pointer to a stop.
 import { cutoffByFormula, measureOf, precisionRecallPath } from "./board-numbers.js";
 import { briefly, Plot, ticksUpTo } from "./board-plot.js";
 
@@ -7,15 +7,30 @@ const UNIT = { range: [0, 1], ticks: [0, 0.5, 1] };
 
 // There is room beyond the highest score, so that a drag can flag nobody.
 function scoreAxis({ edges, ticks }, label) {
-  const [low, high] = [edges[0], edges.at(-1)];
-  return { range: [low, high + 0.04 * (high - low)], ticks, label };
+  return { range: [...edges, 2 * edges.at(-1) - edges.at(-2)], ticks, label };
+}
+
+// A cut-off under the pointer flags the same rows as the next score up.
+const gapUpTo = (plot, cutoffs) => (stop, pointer) => {
+  const gap = plot.x(cutoffs[stop]) - pointer.x;
+  return gap < 0 ? Infinity : gap;
+};
+
+// How many times taller to draw a class whose bars would otherwise be too low to see.
+function magnification(own, other) {
+  const ratio = Math.max(...other) / Math.max(...own);
+  return ratio < 8 ? 1 : 10 ** Math.round(Math.log10(ratio) - 0.3);
 }
 
 const rate = (name) => (counts) => measureOf(counts, { name });
 
 function scoresChart(canvas, { model, cutoffs, weights, classes }) {
-  const above = model.positives.map((rows) => rows * weights.positive);
-  const below = model.negatives.map((rows) => -rows * weights.negative);
+  const positives = model.positives.map((rows) => rows * weights.positive);
+  const negatives = model.negatives.map((rows) => rows * weights.negative);
+  const up = magnification(positives, negatives);
+  const down = magnification(negatives, positives);
+  const above = positives.map((rows) => rows * up);
+  const below = negatives.map((rows) => -rows * down);
   const tallest = Math.max(...above, ...below.map(Math.abs));
   const high = Math.max(...above) + 0.2 * tallest;
   const low = Math.min(...below) - 0.2 * tallest;
@@ -23,7 +38,7 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
   const plot = new Plot(canvas, "", scoreAxis(model, "Score (bars count rows)"), {
     range: [low, high],
     ticks: ticks.filter((tick) => low <= tick && tick <= high),
-    show: (tick) => briefly(Math.abs(tick)),
+    show: (tick) => briefly(tick > 0 ? tick / up : -tick / down),
   });
 
   function addBars(heights, style) {
@@ -38,14 +53,15 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
 
   const flagged = [addBars(above, "positive"), addBars(below, "negative")];
   const [x, top, bottom] = [plot.right - 14, plot.top + 12, plot.bottom - 4];
-  plot.text(`▲ ${classes[0]}`, x, top, "end");
-  plot.text(`▼ ${classes[1]}`, x, bottom, "end");
+  const taller = (times) => (times > 1 ? ` (drawn ${times} times taller)` : "");
+  plot.text(`▲ ${classes[0]}${taller(up)}`, x, top, "end");
+  plot.text(`▼ ${classes[1]}${taller(down)}`, x, bottom, "end");
   const line = plot.add("line", { y1: plot.top - 4, y2: plot.bottom, class: "cutoff" });
   const knob = plot.add("circle", { cy: plot.top - 9, r: 11, class: "dot" });
   const arrows = plot.text("↔", 0, plot.top - 4.5, "middle arrows");
   return {
-    move(stop) {
-      const at = plot.x(cutoffs[stop]);
+    move(_, cutoff) {
+      const at = plot.x(cutoff);
       line.setAttribute("x1", at);
       line.setAttribute("x2", at);
       knob.setAttribute("cx", at);
@@ -54,7 +70,7 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
         bars.style.clipPath = `inset(0 0 0 ${at - plot.left}px) fill-box`;
       }
     },
-    distance: (stop, pointer) => Math.abs(plot.x(cutoffs[stop]) - pointer.x),
+    distance: gapUpTo(plot, cutoffs),
   };
 }
 
@@ -106,8 +122,10 @@ function costChart(canvas, { model, cutoffs, counts, costs, weights }) {
   const byFormula = cutoffByFormula(costs, weights);
   if (model.areProbabilities && !Number.isNaN(byFormula)) {
     plot.line([byFormula, 0], [byFormula, ticks.at(-1)], "guide");
-    const [side, shift] = byFormula < 0.5 ? ["", 4] : ["end", -4];
-    const words = `formula: ${byFormula.toFixed(3)}`;
+    const isLeft = plot.x(byFormula) < (plot.left + plot.right) / 2;
+    const [side, shift] = isLeft ? ["", 4] : ["end", -4];
+    const name = weights.positive === 1 ? "formula" : "adjusted";
+    const words = `${name}: ${byFormula.toPrecision(3)}`;
     plot.text(words, plot.x(byFormula) + shift, plot.top + 12, `small ${side}`);
   }
   // A stop's counts hold from its own score down to the next.
@@ -118,8 +136,8 @@ function costChart(canvas, { model, cutoffs, counts, costs, weights }) {
   plot.curve(steps, "chosen");
   const moveDot = plot.dot();
   return {
-    move: (stop) => moveDot([cutoffs[stop], values[stop]]),
-    distance: (stop, pointer) => Math.abs(plot.x(cutoffs[stop]) - pointer.x),
+    move: (stop, cutoff) => moveDot([cutoff, values[stop]]),
+    distance: gapUpTo(plot, cutoffs),
   };
 }
 

@@ -72,12 +72,17 @@ export function measureTiles(measures) {
 }
 
 // A slider for the feel of a number, beside a box for its exact value. The slider runs
-// from -2 to 2 on a scale of the field's own.
+// from -2 to 2 on a scale of the field's own, and further if a value needs it.
 function field(label, { toSlider, fromSlider, allows, wanted }, onChange) {
-  const ends = { min: -2, max: 2, step: 0.02 };
-  const slider = html("input", { type: "range", ...ends, "aria-label": label });
+  const slider = html("input", { type: "range", step: 0.02, "aria-label": label });
   const box = html("input", { type: "number", step: "any", "aria-label": label });
   const fault = html("span", { class: "note fault", role: "status" });
+  function slideTo(value) {
+    const place = toSlider(value);
+    slider.min = Math.min(-2, Math.floor(place));
+    slider.max = Math.max(2, Math.ceil(place));
+    slider.value = place;
+  }
   slider.addEventListener("input", () => {
     box.value = fromSlider(slider.valueAsNumber);
     fault.textContent = "";
@@ -87,12 +92,12 @@ function field(label, { toSlider, fromSlider, allows, wanted }, onChange) {
     const isAllowed = allows(box.valueAsNumber);
     fault.textContent = isAllowed ? "" : `Type ${wanted}.`;
     if (!isAllowed) return;
-    slider.value = toSlider(box.valueAsNumber);
+    slideTo(box.valueAsNumber);
     onChange(box.valueAsNumber);
   });
   function set(value) {
     box.value = Number(value.toPrecision(6));
-    slider.value = toSlider(value);
+    slideTo(value);
     fault.textContent = "";
   }
   const name = html("span", { class: "name" }, label);
@@ -105,7 +110,7 @@ function field(label, { toSlider, fromSlider, allows, wanted }, onChange) {
 // The slider reaches a hundred times `usual`, and a hundredth of it.
 export function costField(label, usual, onChange) {
   const scale = {
-    toSlider: (cost) => Math.max(-2, Math.log10(cost / usual)),
+    toSlider: (cost) => (cost ? Math.log10(cost / usual) : -2),
     fromSlider: (place) => Number((usual * 10 ** place).toPrecision(2)),
     allows: (cost) => cost >= 0,
     wanted: "a cost of 0 or more",
@@ -116,7 +121,9 @@ export function costField(label, usual, onChange) {
 export function percentField(label, onChange) {
   const scale = {
     toSlider: (percent) => Math.log10(percent / (100 - percent)),
-    fromSlider: (place) => Number((100 / (1 + 10 ** -place)).toPrecision(2)),
+    // Near 100% it takes more digits to stay below it.
+    fromSlider: (place) =>
+      Number((100 / (1 + 10 ** -place)).toPrecision(Math.max(2, Math.ceil(place)))),
     allows: (percent) => percent > 0 && percent < 100,
     wanted: "a percentage above 0 and below 100",
   };

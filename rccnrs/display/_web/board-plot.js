@@ -3,7 +3,11 @@ import { svg } from "./dom.js";
 
 const MARGIN = { top: 24, right: 10, bottom: 36, left: 38 };
 
-export const briefly = (value) => String(Number(value.toPrecision(10)));
+export function briefly(value) {
+  const rounded = Number(value.toPrecision(10));
+  const [plain, scientific] = [String(rounded), rounded.toExponential()];
+  return plain.length > scientific.length + 1 ? scientific : plain;
+}
 
 // Round numbers from 0 up to at least `top`.
 export function ticksUpTo(top) {
@@ -40,7 +44,9 @@ export class Plot {
     const every = Math.ceil((7 * widest + 4) / Math.max(room, 1));
     for (const tick of xAxis.ticks.filter((_, i) => i % every === 0)) {
       this.line([tick, yAxis.range[0]], [tick, yAxis.range[1]], "grid");
-      this.text(briefly(tick), this.x(tick), this.bottom + 15, "middle");
+      const half = 3.5 * briefly(tick).length;
+      const x = Math.min(Math.max(this.x(tick), half), width - half);
+      this.text(briefly(tick), x, this.bottom + 15, "middle");
     }
   }
 
@@ -77,10 +83,15 @@ export class Plot {
   }
 }
 
-// From values to pixels. What lies beyond the range is drawn at its end.
-function scale([low, high], from, to) {
+// From values to pixels. The values of `range` stand equally far apart, however many
+// there are. What lies beyond them is drawn at the end.
+function scale(range, from, to) {
+  const last = range.length - 1;
   return (value) => {
-    const share = Math.min(1, Math.max(0, (value - low) / (high - low)));
+    const found = range.findIndex((each) => each > value);
+    const next = found < 0 ? last : Math.max(1, found);
+    const within = (value - range[next - 1]) / (range[next] - range[next - 1]);
+    const share = (next - 1 + Math.min(1, Math.max(0, within))) / last;
     return from + share * (to - from);
   };
 }

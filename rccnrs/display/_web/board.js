@@ -173,6 +173,7 @@ class Board {
   useModel(index) {
     this.model = this.data.models[index];
     this.stop = this.model.start;
+    this.label = this.model.startLabel;
     this.draw();
   }
 
@@ -197,7 +198,8 @@ class Board {
       this.charts.set(name, CHARTS[name].draw(canvas, view));
     }
     this.remark.textContent = this.remarks().join(" ");
-    this.moveTo(this.aim?.() ?? this.stop, this.aim);
+    if (this.aim) this.moveTo(this.aim(), this.aim);
+    else this.show();
   }
 
   remarks() {
@@ -211,6 +213,10 @@ class Board {
       remarks.push(
         "The formula gives the cheapest cut-off for scores that are true probabilities.",
       );
+      if (this.prevalence !== null) remarks.push("It is adjusted for the prevalence.");
+    }
+    if (this.model.isUneven) {
+      remarks.push("The score axis is stretched where the scores are crowded.");
     }
     if (nKept < nScores) {
       const [kept, all] = [nKept, nScores].map((n) => n.toLocaleString("en"));
@@ -227,17 +233,22 @@ class Board {
 
   moveTo(stop, aim = null) {
     this.aim = aim;
-    for (const target of this.targets) {
-      target.element.setAttribute("aria-pressed", target.aim === aim);
+    this.stop = Math.max(0, Math.min(this.counts.length - 1, stop));
+    this.label = this.model.cutoffs[this.stop];
+    this.show();
+  }
+
+  show() {
+    for (const { element, aim } of this.targets) {
+      element.setAttribute("aria-pressed", aim === this.aim);
     }
     const last = this.counts.length - 1;
-    this.stop = Math.max(0, Math.min(last, stop));
     const counts = this.counts[this.stop];
-    for (const chart of this.charts.values()) chart.move(this.stop);
+    for (const chart of this.charts.values()) chart.move(this.stop, Number(this.label));
     this.matrix.show(counts);
     this.tiles.show(counts, this.costs);
 
-    const cutoff = html("b", {}, this.model.cutoffs[this.stop]);
+    const cutoff = html("b", {}, this.label);
     const rule = this.stop ? ["Flag a score of at least ", cutoff] : ["Flag nobody"];
     this.readout.replaceChildren(...rule);
     this.slider.setAttribute("aria-valuemin", 0);

@@ -56,6 +56,13 @@ def _uci(work: str, doi: str) -> str:
 
 _DESCRIPTIONS = [
     Description(
+        "adult",
+        "Working adults in a 1994 survey of the US Census Bureau, by whether they "
+        "earned over $50,000 a year. It is the training part of the UCI table.",
+        "Barry Becker and Ronny Kohavi",
+        _uci("Becker, B. and Kohavi, R. (1996). Adult", "C5XW20"),
+    ),
+    Description(
         "car",
         "Every combination of six features of a car, rated by a decision model.",
         "Marko Bohanec and Vladislav Rajkovič",
@@ -63,8 +70,9 @@ _DESCRIPTIONS = [
     ),
     Description(
         "credit-g",
-        "Loan applicants, rated as good or bad risks. Passing a bad risk costs 5, "
-        "and refusing a good one costs 1.",
+        "Loans that a German bank granted, rated as good or bad risks, with the bad "
+        "ones heavily oversampled. Passing a bad risk costs 5, and refusing a good one "
+        "costs 1.",
         "Hans Hofmann",
         _uci("Hofmann, H. (1994). Statlog (German Credit Data)", "C5NC77"),
     ),
@@ -115,6 +123,13 @@ _DESCRIPTIONS = [
         _uci("Congressional Voting Records (1987)", "C5C01P"),
     ),
     Description(
+        "vowel",
+        "Ten measurements of the sound of a vowel, by the word that it was in. Each of "
+        "15 speakers said 11 words, and each word gave six rows.",
+        "David Deterding, Mahesan Niranjan and Tony Robinson",
+        _uci("Connectionist Bench (Vowel Recognition - Deterding Data)", "C58P4S"),
+    ),
+    Description(
         "weather",
         "Fourteen made-up mornings, by whether they suit a game outdoors.",
         "J. Ross Quinlan",
@@ -138,7 +153,7 @@ def names() -> list[str]:
     --------
     >>> from rccnrs.datasets import names
     >>> names()[:4]
-    ['car', 'credit-g', 'kr-vs-kp', 'mushroom']
+    ['adult', 'car', 'credit-g', 'kr-vs-kp']
     """
     return list(_CATALOGUE)
 

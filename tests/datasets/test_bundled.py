@@ -4,6 +4,7 @@ from rccnrs import datasets
 
 # Shapes, missing cells and largest classes, as the tables' donors state them.
 FACTS = {
+    "adult": ((32561, 14), 4262, [24720, 7841]),
     "car": ((1728, 6), 0, [1210, 384, 69, 65]),
     "credit-g": ((1000, 20), 0, [700, 300]),
     "kr-vs-kp": ((3196, 36), 0, [1669, 1527]),
@@ -13,15 +14,17 @@ FACTS = {
     "splice": ((3190, 60), 0, [1655, 768, 767]),
     "tic-tac-toe": ((958, 9), 0, [626, 332]),
     "voting": ((435, 16), 392, [267, 168]),
+    "vowel": ((990, 11), 0, [90] * 5),
     "weather": ((14, 4), 0, [9, 5]),
 }
+NUMERIC_COLUMNS = {"adult": 6, "credit-g": 7, "vowel": 10}
 
 
 @pytest.mark.parametrize("name", datasets.names())
 def test_table(name):
     X, y = datasets.load(name)
     assert (X.shape, X.isna().sum().sum(), y.value_counts().tolist()[:5]) == FACTS[name]
-    assert X.select_dtypes("number").shape[1] == (7 if name == "credit-g" else 0)
+    assert X.select_dtypes("number").shape[1] == NUMERIC_COLUMNS.get(name, 0)
     assert "doi:10." in repr(datasets.describe(name))
 
 

@@ -1,7 +1,7 @@
 format: jb-book
 root: book/index
 parts:
-  - caption: Measures and tests
+  - caption: Measures and curves
     numbered: 1
     chapters:
       - file: book/01-splitting
@@ -12,24 +12,27 @@ parts:
       - file: book/06-kappa
       - file: book/07-raters
       - file: book/08-cutoffs
-      - file: book/09-difference
+  - caption: Evidence that holds up
+    numbered: 1
+    chapters:
+      - file: book/12-difference
   - caption: Representatives and ensembles
     numbered: 1
     chapters:
-      - file: book/10-representatives
-      - file: book/11-classifying
-      - file: book/12-erc1
-      - file: book/13-erc2
-      - file: book/14-erc3
-      - file: book/15-reproduction
-      - file: book/16-judging
+      - file: book/17-representatives
+      - file: book/18-classifying
+      - file: book/19-erc1
+      - file: book/20-erc2
+      - file: book/21-erc3
+      - file: book/22-reproduction
+      - file: book/23-judging
   - caption: Beyond the paper
     numbered: 1
     chapters:
-      - file: book/17-weights
-      - file: book/18-forest
-      - file: book/19-deferring
-      - file: book/20-own-data
+      - file: book/24-weights
+      - file: book/25-forest
+      - file: book/26-deferring
+      - file: book/27-own-data
   - caption: Reference
     chapters:
       - file: book/reference/teaching

@@ -36,7 +36,7 @@ def test_after_ctrl_c_the_same_command_goes_on(tmp_path, monkeypatch, capsys):
     assert main(command) == 130
     assert "same command" in capsys.readouterr().err
     assert main(command) == 0
-    assert "book/20-own-data.ipynb" in files_in(tmp_path / "copy")
+    assert "book/27-own-data.ipynb" in files_in(tmp_path / "copy")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 
 from .cells import arrange_for_reading
 from .downloads import offer_as_zip
+from .redirects import write_redirects
 from .running import Runs, uses_saved_outputs
 from .terms import index_defined_terms
 
@@ -35,4 +36,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-updated", lambda app, env: env.found_docs)
     app.connect("html-page-context", offer_as_zip, priority=600)
     app.connect("build-finished", runs.stop)
+    app.connect("build-finished", write_redirects)
     return {"parallel_read_safe": False}

@@ -11,7 +11,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sphinx.application import Sphinx
 
 # Only the book's own files: a reader's chapter may name a table that is private.
-_BOOK_FILES = re.compile(r"data/(?:voting|credit-scores)\.csv|results/\w+\.csv\.gz")
+_BOOK_FILES = re.compile(
+    r"data/(?:voting|credit-scores|word-ratings|word-model)\.csv|results/\w+\.csv\.gz"
+)
 
 
 def offer_as_zip(

@@ -18,9 +18,9 @@ CHANGES = [
     ("03-precision-recall", {'load("credit-g")': 'load("car")'}),
     ("05-roc", {"random_state=2": "random_state=0"}),
     ("08-cutoffs", {'load("credit-g")': 'load("voting")'}),
-    ("10-representatives", {'load("weather")': 'load("voting")'}),
+    ("17-representatives", {'load("weather")': 'load("voting")'}),
     (
-        "10-representatives",
+        "17-representatives",
         {"X[:20], y[:20]": "X.iloc[[*range(14), 9]], pd.Series([*y, 'no'])"},
     ),
 ]

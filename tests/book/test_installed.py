@@ -50,7 +50,7 @@ def test_from_a_wheel(scripts, tmp_path):
     install(tmp_path, f"{wheel}[book]")
     assert_builds(scripts, tmp_path / "copy")
     # These two read the stored results and the example files.
-    with_files = ["book/15-reproduction.ipynb", "book/20-own-data.ipynb"]
+    with_files = ["book/22-reproduction.ipynb", "book/27-own-data.ipynb"]
     run(scripts / "pytest", "--nbval", *with_files, cwd=tmp_path / "copy")
 
 

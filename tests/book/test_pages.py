@@ -144,8 +144,17 @@ def step_through(explorer, captions):
     assert picture.evaluate("image => image.clientWidth >= image.naturalWidth")
 
 
+def test_every_released_address_leads_to_its_page(site, page):
+    for name in (ROOT / "tests/released/cd210fe/pages.txt").read_text().split():
+        topic = re.sub(r"^book/(\d+-)?", "", name)
+        page.goto(f"{(site / name).as_uri()}.html#exercises", wait_until="commit")
+        expect(page.locator("article h1")).to_be_visible()
+        page.wait_for_load_state()
+        assert re.search(rf"/book/(\d+-)?{topic}\.html#exercises$", page.url)
+
+
 def test_a_figure_opens_larger_on_a_tap(site, page):
-    open_page(page, site, "book/15-reproduction")
+    open_page(page, site, "book/22-reproduction")
     page.locator(".cell_output figure > img").first.tap()
     larger = page.locator("dialog[open] img")
     assert larger.evaluate("i => i.decode().then(() => i.clientWidth)") > 800
@@ -204,10 +213,10 @@ def test_awkward_names_survive_mathjax(site, page):
 
 
 def test_a_download_from_disk_brings_the_files_that_it_reads(site, page):
-    open_page(page, site, "book/20-own-data")
+    open_page(page, site, "book/27-own-data")
     link = page.locator("a.btn-download-source-button").get_attribute("href")
     with ZipFile(site / "book" / link) as archive:
-        names = ["20-own-data.ipynb", "data/credit-scores.csv", "data/voting.csv"]
+        names = ["27-own-data.ipynb", "data/credit-scores.csv", "data/voting.csv"]
         assert archive.namelist() == names
         assert b"pip install" in archive.read(names[0])
 

@@ -10,6 +10,7 @@ from scipy import stats
 from rccnrs import experiments
 
 BASES = {"chess": 0.75, "kr-vs-kp": 0.75, "mushroom": 0.95, "voting": 0.92}
+NOT_REPRODUCED = "not reproduced by our reconstruction"
 
 
 def made_up(sign):
@@ -27,7 +28,7 @@ def made_up(sign):
                     if k == 2
                     else k / 3
                     if base > 0.9 and k == 10
-                    else k / 20 + (k == 5)
+                    else k / 8 + (k == 5)
                 )
                 gain += 1 * (base > 0.9 and k == 5)
             size = 4 - sign * n + random.rand() / 9
@@ -54,13 +55,30 @@ def made_up(sign):
 def test_true_claims_hold():
     found = experiments.verdicts(experiments.check_claims(*made_up(1)))["verdict"]
     assert set(found.drop(2)) == {"holds"}
-    assert found[2] == "fails"
+    assert found[2] == NOT_REPRODUCED
 
 
 def test_reversed_claims_do_not():
     found = experiments.verdicts(experiments.check_claims(*made_up(-1)))["verdict"]
-    assert set(found[[1, 3, 4, 6, 7, 8]]) == {"fails"}
+    assert set(found[[1, 3, 4, 6, 7, 8]]) == {NOT_REPRODUCED}
     assert found[5] == "in part"  # The ranges over k keep their sizes.
+
+
+@pytest.mark.parametrize(
+    ("n_holds", "verdict"), [(2, "unclear"), (6, "unclear"), (7, "holds where clear")]
+)
+def test_a_claim_needs_most_of_its_parts(n_holds, verdict):
+    outcomes = ["holds"] * n_holds + ["unclear"] * (12 - n_holds)
+    checks = pd.DataFrame({"claim": 4, "outcome": outcomes})
+    assert experiments.verdicts(checks).loc[4, "verdict"] == verdict
+
+
+def test_a_dip_at_two_folds_is_no_upward_slope():
+    paper, imbalance = made_up(1)
+    k = paper["classifier"].str.extract(r"ERC3 k=(\d+)")[0].astype(float)
+    paper["accuracy"] -= (0.003 * k + 0.1 * (k == 2)).fillna(0)
+    checks = experiments.check_claims(paper, imbalance).query("table == 'chess'")
+    assert checks[checks["part"].str.contains("slope")]["outcome"].item() == "fails"
 
 
 def test_a_partial_run_is_refused():

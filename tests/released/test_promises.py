@@ -118,8 +118,3 @@ def test_the_other_flags(tmp_path, capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
     assert capsys.readouterr().out.splitlines()[-1][0].isdigit()
-
-
-def test_every_page_keeps_its_address():
-    contents = (ROOT / "_toc.yml").read_text().split()
-    assert set((RELEASE / "pages.txt").read_text().split()) <= set(contents)

@@ -15,7 +15,7 @@ CLAIMS = {
     3: "k = 2 makes all three worse",
     4: "k = 5 is best, but 10 for ERC3 on Mushroom and Voting",
     5: "ERC3 depends least on k, and rises slightly with it",
-    6: "Above 90% choose ERC3; below it, ERC1 or ERC2",
+    6: "Where RCCNRS is over 90% accurate choose ERC3; elsewhere ERC1 or ERC2",
     7: "ERC2's committee is smaller, so cheaper to consult",
     8: "The ensembles limit the harm of class imbalance",
 }
@@ -177,17 +177,19 @@ def verdicts(checks: pd.DataFrame) -> pd.DataFrame:
         with each outcome (``holds``, ``fails`` and ``unclear``), and the ``verdict``. A
         claim that ``checks`` lacks has only its statement.
 
-        The verdict is "holds" if every part holds, and "holds where clear" if some hold
-        and the rest are unclear. It is "in part" if some hold and some fail, "fails" if
-        some fail and none holds, and otherwise "unclear".
+        The verdict is "holds" if every part holds, and "holds where clear" if most hold
+        and the rest are unclear. It is "in part" if some hold and some fail. If some
+        fail and none holds, it is "not reproduced by our reconstruction": we had to
+        guess two of the paper's formulas and how ERC2 selects, so the fault may be
+        ours. Otherwise it is "unclear".
 
     Examples
     --------
     >>> import pandas as pd
     >>> from rccnrs.experiments import verdicts
-    >>> parts = {"claim": [1, 1, 3], "outcome": ["holds", "unclear", "fails"]}
+    >>> parts = {"claim": [1, 3, 3], "outcome": ["holds", "holds", "fails"]}
     >>> verdicts(pd.DataFrame(parts)).loc[[1, 3], "verdict"].to_dict()
-    {1: 'holds where clear', 3: 'fails'}
+    {1: 'holds', 3: 'in part'}
     """
     checks = check_columns("checks", checks, ["claim", "outcome"])
     outcomes = ["holds", "fails", "unclear"]
@@ -200,8 +202,8 @@ def verdicts(checks: pd.DataFrame) -> pd.DataFrame:
 
 def _verdict(n_parts: pd.Series) -> str:
     if n_parts["fails"]:
-        return "in part" if n_parts["holds"] else "fails"
-    if n_parts["holds"]:
+        return "in part" if n_parts["holds"] else "not reproduced by our reconstruction"
+    if n_parts["holds"] > n_parts["unclear"]:
         return "holds where clear" if n_parts["unclear"] else "holds"
     return "unclear"
 
@@ -270,9 +272,10 @@ def _steadiness(curves: pd.DataFrame) -> Iterator[Margin]:
             f"{rival}'s range over k less ERC3's",
             spreads[rival] - spreads["ERC3"],
         )
-        curve = curves[table]["ERC3"]
+        # Claim 3 is about k = 2, whose dip alone would tilt the whole line upward.
+        curve = curves[table]["ERC3"].drop(columns=2)
         centred = curve.columns.to_numpy() - np.mean(curve.columns)
-        yield table, "ERC3's slope in k", curve @ centred / (centred @ centred)
+        yield table, "ERC3's slope from k = 3", curve @ centred / (centred @ centred)
 
 
 def _advice(at_five: pd.DataFrame) -> Iterator[Margin]:

@@ -15,6 +15,7 @@ parts:
   - caption: Evidence that holds up
     numbered: 1
     chapters:
+      - file: book/09-probabilities
       - file: book/12-difference
   - caption: Representatives and ensembles
     numbered: 1

@@ -16,6 +16,7 @@ parts:
     numbered: 1
     chapters:
       - file: book/09-probabilities
+      - file: book/10-many-classes
       - file: book/12-difference
   - caption: Representatives and ensembles
     numbered: 1

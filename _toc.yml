@@ -17,6 +17,7 @@ parts:
     chapters:
       - file: book/09-probabilities
       - file: book/10-many-classes
+      - file: book/11-how-sure
       - file: book/12-difference
   - caption: Representatives and ensembles
     numbered: 1

@@ -19,6 +19,7 @@ parts:
       - file: book/10-many-classes
       - file: book/11-how-sure
       - file: book/12-difference
+      - file: book/13-many-tables
   - caption: Representatives and ensembles
     numbered: 1
     chapters:

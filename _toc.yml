@@ -20,6 +20,7 @@ parts:
       - file: book/11-how-sure
       - file: book/12-difference
       - file: book/13-many-tables
+      - file: book/14-leaks
   - caption: Representatives and ensembles
     numbered: 1
     chapters:

@@ -21,6 +21,7 @@ parts:
       - file: book/12-difference
       - file: book/13-many-tables
       - file: book/14-leaks
+      - file: book/15-subgroups
   - caption: Representatives and ensembles
     numbered: 1
     chapters:

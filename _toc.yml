@@ -22,6 +22,7 @@ parts:
       - file: book/13-many-tables
       - file: book/14-leaks
       - file: book/15-subgroups
+      - file: book/16-labels
   - caption: Representatives and ensembles
     numbered: 1
     chapters:

@@ -19,6 +19,7 @@ from ._style import (
     as_label,
     as_typed,
     axes_or_new,
+    both_names,
     line_styles,
 )
 
@@ -251,11 +252,11 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax)
     scores = swept.cutoffs.astype(float)
     edges = histogram_edges(scores)
-    name = as_typed(swept.pos_label)
+    positive, negative = map(as_typed, both_names(swept.pos_label))
     handles = []
     for totals, sign, colour, label in [
-        (swept.tp, 1, BLUE, name),
-        (swept.fp, -1, RED, f"not {name}"),
+        (swept.tp, 1, BLUE, positive),
+        (swept.fp, -1, RED, negative),
     ]:
         rows = np.diff(totals, prepend=0)
         counts, _ = np.histogram(scores.clip(edges[0], edges[-1]), edges, weights=rows)

@@ -114,7 +114,7 @@ def plot_net_benefit(
     handles.append(ax.axhline(0, color="black", linestyle=":", label="flag nobody"))
 
     top = highest or 0.1
-    ax.set(xlabel="Probability from which to act", ylabel="Net benefit")
+    ax.set(xlabel="Threshold: the probability from which to act", ylabel="Net benefit")
     ax.set_ylim(-0.15 * top, 1.08 * top)
     add_legend(ax, handles, loc="upper right")
     return ax

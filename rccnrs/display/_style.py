@@ -65,6 +65,13 @@ def as_typed(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def both_names(pos_label: object) -> list[str]:
+    """What to call the positive class and the other one."""
+    if pos_label == 1:  # Also True. Neither says anything of the class.
+        return ["positive", "negative"]
+    return [str(pos_label), f"not {pos_label}"]
+
+
 def line_styles() -> Iterator[dict[str, Any]]:
     """Colours paired with dashes, so that lines differ in grey print too.
 

@@ -26,6 +26,7 @@ from ._style import (
     as_label,
     as_typed,
     axes_or_new,
+    both_names,
     line_styles,
 )
 
@@ -93,7 +94,8 @@ def _write_counts(ax: Axes, matrix: ConfusionMatrix, shares: Floats) -> None:
     size = 8 if crowded else None
     width, n_lines = (30, 1) if crowded else (14, 3)
     names = [as_label(label, width, n_lines) for label in matrix.labels]
-    ax.set_xticks(places, names, rotation=90 if crowded else 0, fontsize=size)
+    turned = crowded and max(map(len, names)) > 2
+    ax.set_xticks(places, names, rotation=90 if turned else 0, fontsize=size)
     ax.set_yticks(places, names, fontsize=size)
     for (row, column), count in np.ndenumerate(matrix.counts):
         if count or not crowded:
@@ -311,10 +313,6 @@ def in_drawing_order(report: Report) -> list[Any]:
 
 def named_matrix(swept: Sweep, cutoff: float) -> ConfusionMatrix:
     return ConfusionMatrix(swept.at(cutoff).counts, both_names(swept.pos_label))
-
-
-def both_names(pos_label: object) -> list[str]:
-    return [str(pos_label), f"not {pos_label}"]
 
 
 def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:

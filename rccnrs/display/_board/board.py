@@ -16,8 +16,8 @@ from ...evaluation import Report, Sweep, UndefinedMeasureWarning, expected_cost
 from .._explore_cutoff import cutoff_formats
 from .._frames import Frames
 from .._renderers import render_still
-from .._style import MOST_LINES_NAMED, shortened
-from .._summaries import both_names, in_drawing_order
+from .._style import MOST_LINES_NAMED, both_names, shortened
+from .._summaries import in_drawing_order
 from .._web import embed
 from .measures import costs_of, describe_measure, is_built_in
 from .still import CURVES, draw_still

@@ -149,7 +149,9 @@ def explore_selection(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> E
         ax.axvline(
             model.full_accuracy_, color=GREY, linestyle="--", label="the bar to beat"
         )
-        ax.axhline(full, color="black", linewidth=0.8, label="full model")
+        ax.axhline(
+            full, color="black", linewidth=0.8, label="full model, on the test rows"
+        )
         ax.set(
             xlabel="Accuracy on the held-out fold", ylabel="Accuracy on the test rows"
         )

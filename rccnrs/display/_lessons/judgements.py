@@ -23,8 +23,8 @@ from ...evaluation import (
     kendall_w,
 )
 from .._explorer import Explorer
-from .._style import BLUE, GREY, PALE, add_legend, as_typed, line_styles
-from .._summaries import both_names, plot_confusion, plot_intervals, plot_ratings
+from .._style import BLUE, GREY, PALE, add_legend, as_typed, both_names, line_styles
+from .._summaries import plot_confusion, plot_intervals, plot_ratings
 
 
 def explore_test_size(y_true: ArrayLike, y_pred: ArrayLike) -> Explorer:
@@ -160,12 +160,14 @@ def explore_prevalence(
         for (name, curve), style in zip(lines, line_styles(), strict=False):
             handles += right.plot(grid, curve, label=as_typed(name), **style)
         if "accuracy" in by_name:
-            baseline = {"color": GREY, "linestyle": ":", "label": "always the commoner"}
+            baseline = {
+                "color": GREY,
+                "linestyle": ":",
+                "label": "always the larger class",
+            }
             handles += right.plot([0, 0.5, 1], [1, 0.5, 1], **baseline)
         right.axvline(share, color="black")
-        right.set(
-            xlabel=f"Share of {as_typed(pos_label)}", ylabel="Value of the measure"
-        )
+        right.set(xlabel="Prevalence", ylabel="Value of the measure")
         add_legend(right, handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
     shares = [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99]

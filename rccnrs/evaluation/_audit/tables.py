@@ -201,7 +201,7 @@ def _against_the_best(report: "Report") -> Section:
         "Where the range includes 0, these rows cannot tell the two apart."
     )
     if len(report.sweeps) > 2:
-        note += " The advice asks for a wider margin, since there are several rivals."
+        note += " The verdict uses wider ranges, since it compares several models."
     if report.calibrations:
         note += " Net benefit is at the middle threshold."
     tables = interval_tables(report.differences, "model")

@@ -102,11 +102,33 @@ def test_each_exercise_has_a_solution_that_passes_its_check(path):
         assert shown(solution, "text/plain")[-1].endswith("Correct.")
 
 
+@chapters
+def test_every_exercise_is_explained_in_prose_and_one_asks_for_a_judgement(path):
+    cells = nbformat.read(path, 4).cells
+    prose = [cell for cell in cells if cell.cell_type == "markdown"]
+    questions = [cell for cell in prose if cell.source.startswith("### Exercise")]
+    answers = [cell for cell in prose if "solution" in tags(cell)]
+    assert len(answers) == len(questions) > len(tagged(path, "exercise"))
+    assert all(cell.source.startswith("<details>") for cell in answers)
+
+
+@chapters
+def test_every_work_that_it_cites_is_in_the_bibliography(path):
+    works = (ROOT / "book/reference/bibliography.md").read_text("utf-8").splitlines()
+    cells = nbformat.read(path, 4).cells
+    prose = " ".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    cited = re.findall(
+        r"([A-Z]\w+)(?:'s| and others| and colleagues)?(?: \(|, )(\d{4})\)", prose
+    )
+    assert cited
+    for author, year in cited:
+        assert any(author in work and f"({year})" in work for work in works), author
+
+
 @pytest.mark.parametrize(
     ("formula", "status"), [("tn / (fp + tn)", 0), ("tn / (fn + tn)", 1)]
 )
 def test_nbval_fails_when_a_formula_is_changed(tmp_path, formula, status):
-    # No assert in this chapter covers specificity: only its saved output does.
     shutil.copytree(ROOT / "rccnrs", tmp_path / "rccnrs")
     source = tmp_path / "rccnrs/evaluation/_formulas.py"
     source.write_text(source.read_text().replace("tn / (fp + tn)", formula))
@@ -127,10 +149,8 @@ def test_the_student_copy_lacks_only_the_solutions(tmp_path):
     assert main(["book", "--student", str(tmp_path / "student")]) == 0
     for path in CHAPTERS:
         assert (tmp_path / "whole/book" / path.name).read_bytes() == path.read_bytes()
-        solutions = tagged(path, "solution")
-        expected = [
-            cell for cell in nbformat.read(path, 4).cells if cell not in solutions
-        ]
+        cells = nbformat.read(path, 4).cells
+        expected = [cell for cell in cells if "solution" not in tags(cell)]
         assert nbformat.read(tmp_path / "student/book" / path.name, 4).cells == expected
 
 

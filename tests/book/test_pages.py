@@ -113,7 +113,8 @@ def test_chapter(site, page, path):
     hidden = r"\bassert\b|with claim|with solution|check\(|answer = \[?None|\*\*Figure"
     assert re.findall(hidden, text) == []
     forms = page.locator(".rccnrs-exercise").get_by_role("button", name="Check")
-    assert forms.count() == page.get_by_text("Show the solution").count() >= 3
+    # The exercise that asks for a judgement has a solution, but no form.
+    assert forms.count() == page.get_by_text("Show the solution").count() - 1 >= 3
     assert page.locator("figure").count() == page.locator("figcaption").count() > 0
 
     explorers = page.locator(".rccnrs-explorer").all()

@@ -26,7 +26,7 @@ def assert_same_as_slow(X, y, queries, **options):
     thresholds = [slow.thresholds[r] / slow.scale for r in slow.representatives]
     assert model.thresholds_.tolist() == thresholds
     assert model.predict(queries).tolist() == slow.predict(queries)
-    lines = model.explain(queries).groupby("row")["representative"]
+    lines = model.explain(queries, top=None).groupby("row")["representative"]
     assert [set(g.dropna()) for _, g in lines] == list(
         map(set, slow.effective(queries))
     )

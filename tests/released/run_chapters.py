@@ -16,7 +16,9 @@ from record import unpack
 
 RELEASE = "cd210fe"
 # Asserts on a result that has since been corrected: (chapter, cell) and the reason.
-EXCUSED = {}
+EXCUSED = {
+    ("15-reproduction", 22): "The verdicts said more than a reconstruction can show",
+}
 
 
 def failures(path):

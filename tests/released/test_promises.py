@@ -24,9 +24,13 @@ CORRECTED_DEFAULTS = {
         "True made weighted kappa trust the alphabetical order of a crosstab"
     ),
 }
-# A report's intervals, which held the truth as little as 72% of the time, and its test
-# of two AUCs where the sample is too small for DeLong's.
-CORRECTED_RESULTS = {"report": r"\[\d\]\.(low|high|statistic|pvalue|pvalue_holm)\["}
+CORRECTED_RESULTS = {
+    # Its intervals, which held the truth as little as 72% of the time, and its test of
+    # two AUCs where the sample is too small for DeLong's.
+    "report": r"\[\d\]\.(low|high|statistic|pvalue|pvalue_holm)\[",
+    # Verdicts that said more than a reconstruction can show, and what they rest on.
+    "check_claims": r"\[1\]\.(statement|verdict|holds|fails|unclear)\[",
+}
 
 
 def recorded(name):
@@ -64,6 +68,8 @@ def test_a_changed_argument_would_be_noticed(today, fault):
 def test_every_call_gives_what_it_gave(name, tmp_path):
     result = calls(tmp_path, ROOT / "book" / "results")[name]()
     plt.close("all")
+    if name == "names":  # More tables may be bundled.
+        result = [table for table in result if table in recorded("calls")[name]]
     changes = list(differences(recorded("calls")[name], as_data(result)))
     if name in CORRECTED_RESULTS:
         changes = [c for c in changes if not re.match(CORRECTED_RESULTS[name], c)]

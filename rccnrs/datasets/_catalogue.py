@@ -58,7 +58,7 @@ _DESCRIPTIONS = [
     Description(
         "adult",
         "Working adults in a 1994 survey of the US Census Bureau, by whether they "
-        "earned over $50,000 a year. It is the training part of the UCI table.",
+        "earned over 50,000 dollars a year. It is the UCI table's training part.",
         "Barry Becker and Ronny Kohavi",
         _uci("Becker, B. and Kohavi, R. (1996). Adult", "C5XW20"),
     ),

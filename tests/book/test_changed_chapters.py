@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from html import unescape
 from pathlib import Path
 
 import nbformat
@@ -11,6 +12,7 @@ import pytest
 from checkout import ROOT
 from nbclient import NotebookClient
 
+from rccnrs import datasets
 from rccnrs.cli import main
 
 CHANGES = [
@@ -18,6 +20,7 @@ CHANGES = [
     ("03-precision-recall", {'load("credit-g")': 'load("car")'}),
     ("05-roc", {"random_state=2": "random_state=0"}),
     ("08-cutoffs", {'load("credit-g")': 'load("voting")'}),
+    ("15-subgroups", {"random_state=0": "random_state=1"}),
     ("17-representatives", {'load("weather")': 'load("voting")'}),
     (
         "17-representatives",
@@ -35,8 +38,7 @@ def changed(name, changes):
     return notebook
 
 
-@pytest.mark.parametrize(("name", "changes"), CHANGES)
-def test_the_cells_run_on_and_leave_a_note(name, changes):
+def printed_by(name, changes):
     client = NotebookClient(
         changed(name, changes),
         timeout=120,
@@ -44,8 +46,43 @@ def test_the_cells_run_on_and_leave_a_note(name, changes):
         resources={"metadata": {"path": ROOT / "book"}},
     )
     cells = client.execute(env=os.environ | {"RCCNRS_STRICT_CLAIMS": "0"}).cells
-    printed = [o.get("text", "") for cell in cells for o in cell.get("outputs", [])]
+    return [o.get("text", "") for cell in cells for o in cell.get("outputs", [])]
+
+
+@pytest.mark.parametrize(("name", "changes"), CHANGES)
+def test_the_cells_run_on_and_leave_a_note(name, changes):
+    printed = printed_by(name, changes)
     assert any(text.startswith("Note: the text says that") for text in printed)
+
+
+@pytest.mark.parametrize(
+    ("settings", "sizes"),
+    [
+        # Fifteen speakers of 22 rows: a fold tests three of them.
+        ({"\nGROUPS = None": '\nGROUPS = "speaker"'}, [(264, 66)] * 5),
+        # Ten days of 33 rows: a fold tests two days, and trains on those before.
+        (
+            {"TIME = None": 'TIME = "day"'},
+            [(66, 66), (132, 66), (198, 66), (264, 66)],
+        ),
+    ],
+)
+def test_own_data_of_many_classes_is_split_as_asked(tmp_path, settings, sizes):
+    X, y = datasets.load("vowel")
+    table = X.assign(word=y)[::3]
+    table["day"] = [f"2024-03-{10 + 7 * row % 10}" for row in range(len(table))]
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    report = tmp_path / "report.html"
+    files = {
+        '"data/voting.csv", "target": "party"': (
+            f'r"{tmp_path / "mine.csv"}", "target": "word"'
+        ),
+        '"table-report.html"': f'r"{report}"',
+        '"scores-report.html"': f'r"{tmp_path / "scores.html"}"',
+    }
+    printed = "".join(printed_by("27-own-data", files | settings))
+    assert f"Training and test rows: {sizes}" in printed
+    assert all(word in unescape(report.read_text("utf-8")) for word in y.unique())
 
 
 @pytest.fixture

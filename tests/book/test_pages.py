@@ -17,8 +17,6 @@ from playwright.sync_api import expect
 
 from rccnrs import display
 
-chapters = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-
 # Each of these gives a few words from every element that is at fault.
 FAULTS = "all => all.filter(e => {}).map(e => e.alt ?? e.textContent.slice(0, 60))"
 OVERFLOWS = "e.scrollWidth > e.clientWidth + 1"
@@ -64,7 +62,14 @@ def settle(page):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_page(site, page, name):
-    open_page(page, site, name)
+    open_page(page, site, name)  # Once, since that is the slowest step.
+    assert_text_and_links_are_sound(page)
+    if (path := ROOT / f"{name}.ipynb") in CHAPTERS:
+        assert_chapter_works(page, path)
+    assert_nothing_is_cut_off_or_faint(page)
+
+
+def assert_text_and_links_are_sound(page):
     assert page.locator("mjx-merror").count() == 0
     prose = "".join(page.locator("article p").all_inner_texts())
     code = "".join(page.locator("article p code").all_inner_texts())
@@ -78,6 +83,8 @@ def test_page(site, page, name):
                 anchor = f'id="{unquote(address.fragment)}"'
                 assert anchor in target.read_text("utf-8"), link
 
+
+def assert_nothing_is_cut_off_or_faint(page):
     solutions = page.locator("details:has-text('Show the solution')")
     assert solutions.and_(page.locator("[open]")).count() == 0
     page.eval_on_selector_all(
@@ -106,9 +113,7 @@ def test_page(site, page, name):
     assert page.eval_on_selector_all(tables, FAULTS.format(OVERFLOWS)) == []
 
 
-@chapters
-def test_chapter(site, page, path):
-    open_page(page, site, f"book/{path.stem}")
+def assert_chapter_works(page, path):
     text = page.locator("article").evaluate("e => e.textContent")
     hidden = r"\bassert\b|with claim|with solution|check\(|answer = \[?None|\*\*Figure"
     assert re.findall(hidden, text) == []
@@ -143,10 +148,14 @@ def step_through(explorer, captions):
 
     picture.tap()
     assert picture.evaluate("image => image.clientWidth >= image.naturalWidth")
+    if explorer.locator(".enlarged").count():
+        picture.tap()
 
 
 def test_every_released_address_leads_to_its_page(site, page):
-    for name in (ROOT / "tests/released/cd210fe/pages.txt").read_text().split():
+    released = (ROOT / "tests/released/cd210fe/pages.txt").read_text().split()
+    assert (moved := [name for name in released if name not in PAGES])
+    for name in moved:
         topic = re.sub(r"^book/(\d+-)?", "", name)
         page.goto(f"{(site / name).as_uri()}.html#exercises", wait_until="commit")
         expect(page.locator("article h1")).to_be_visible()

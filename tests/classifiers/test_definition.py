@@ -76,7 +76,9 @@ def test_weather_by_hand():
 def test_same_as_slow_on_real_tables(name):
     X, y = datasets.load(name)
     order = np.random.RandomState(0).permutation(len(X))
-    train = order[: 3000 if name == "mushroom" else 800]
+    # The plain version is slow on columns of numbers.
+    n_rows = {"mushroom": 3000, "vowel": 150, "adult": 300, "credit-g": 300}
+    train = order[: n_rows.get(name, 800)]
     assert_same_as_slow(X.iloc[train], y.iloc[train], X.iloc[order[-200:]])
 
 

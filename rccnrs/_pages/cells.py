@@ -8,7 +8,9 @@ from typing import Any
 
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-_CAPTION_OPENS = "**Figure.** "
+from .._chapters import CAPTION_OPENS, SLIDE_MARK, read_question
+from .quizzes import question_as_html
+
 # The end of an exercise: the line to fill in, and the check with its key.
 _ANSWER = re.compile(
     r"^answer = .*\ncheck\(\s*answer,\s*\"(?P<key>[\w=-]{11,})\",?\s*\)\s*\Z", re.M
@@ -23,6 +25,7 @@ def arrange_for_reading(notebook: Any) -> None:
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
         if cell.cell_type == "markdown":
+            cell.source = SLIDE_MARK.sub("", cell.source).strip()
             *_, exercise = [exercise, *re.findall(r"^### (.+)", cell.source, re.M)]
 
         if "claims" in tags:
@@ -31,9 +34,16 @@ def arrange_for_reading(notebook: Any) -> None:
             figure = (
                 cells[-1].metadata.setdefault("mystnb", {}).setdefault("figure", {})
             )
-            figure["caption"] = cell.source.removeprefix(_CAPTION_OPENS)
+            figure["caption"] = cell.source.removeprefix(CAPTION_OPENS)
         elif "live" in tags:
             cells.append(new_code_cell(cell.source))
+        elif "quiz" in tags:
+            question = read_question(cell.source)
+            name = f"Question {question.number}"
+            solutions[name] = question.replies
+            form = _fenced(3, "{raw} html", question_as_html(question))
+            on_paper = f"**{name}.** {question.asking}"
+            cells += [_only("html", form), _only("latex", on_paper)]
         elif "exercise" in tags:
             cells += _exercise(cell)
         elif "solution" in tags:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from .. import __version__
+from ._course import add_course_commands
 from ._report import add_report_options
 
 
@@ -44,21 +45,6 @@ def _reproduce(options: argparse.Namespace) -> None:
     print(f"{len(results):,} results are in {path}")
 
 
-def _book(options: argparse.Namespace) -> None:
-    from .._course import advice_on_tools, write_book
-
-    write_book(options.directory, student=options.student)
-    print(
-        f"Wrote the book to {options.directory}\n{advice_on_tools(options.directory)}"
-    )
-
-
-def _pages(options: argparse.Namespace) -> None:
-    from .._course import build_from_saved_outputs
-
-    print(f"Open {build_from_saved_outputs(options.directory)} in a browser.")
-
-
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """One line, where argparse would print every option first."""
@@ -68,7 +54,7 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="rccnrs",
-        description="Audit predictions, rerun the studies, or write out the book.",
+        description="Audit predictions, rerun the studies, or prepare a course.",
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -90,17 +76,5 @@ def _parser() -> argparse.ArgumentParser:
     add("-j", "--jobs", type=int, default=-1, metavar="N", help="default: every core")
     add("-q", "--quiet", action="store_true", help="show no progress bar")
 
-    summary = "write a ready-to-run copy of the book"
-    book = commands.add_parser("book", help=summary, description=summary)
-    book.set_defaults(command=_book)
-    book.add_argument("directory", type=Path, metavar="DIR", help="new or empty folder")
-    book.add_argument("--student", action="store_true", help="leave out the solutions")
-
-    summary = "build the book's pages from its saved outputs, without running it"
-    pages = commands.add_parser("pages", help=summary, description=summary)
-    pages.set_defaults(command=_pages)
-    where = "a clone, or a copy of the book; default: this folder"
-    pages.add_argument(
-        "directory", type=Path, nargs="?", default=Path(), metavar="DIR", help=where
-    )
+    add_course_commands(commands)
     return parser

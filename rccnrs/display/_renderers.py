@@ -4,7 +4,7 @@ import io
 from textwrap import wrap
 
 from ._frames import Frames, drawing
-from ._style import as_typed
+from ._style import STYLE, as_typed
 from ._web import embed
 
 
@@ -25,7 +25,9 @@ def render_html(frames: Frames) -> str:
 def render_still(frames: Frames) -> bytes:
     """The starting frame as a PNG, with its caption above it."""
     width, height = frames.size
-    caption = wrap(frames.captions[frames.start], round(12 * width))
+    caption = wrap(
+        frames.captions[frames.start], round(120 * width / STYLE["font.size"])
+    )
     still = io.BytesIO()
     with drawing():
         figure = frames.figure(frames.start)

@@ -16,7 +16,7 @@ from ...evaluation import Report, Sweep, UndefinedMeasureWarning, expected_cost
 from .._explore_cutoff import cutoff_formats
 from .._frames import Frames
 from .._renderers import render_still
-from .._style import MOST_LINES_NAMED, both_names, shortened
+from .._style import MOST_LINES_NAMED, STYLE, both_names, shortened
 from .._summaries import in_drawing_order
 from .._web import embed
 from .measures import costs_of, describe_measure, is_built_in
@@ -219,6 +219,7 @@ def _still(
         draw=partial(draw_still, swept, panels, cost),
         description=_ABOUT,
         start=0,
-        size=(7, 4.8 if has_curves else 2.6),
+        # The panels stand side by side, so larger type needs a wider picture.
+        size=(STYLE["font.size"] * 7 / 10, 4.8 if has_curves else 2.6),
         formats=cutoff_formats(swept, "Cut-off"),
     )

@@ -1,0 +1,24 @@
+"""Building the book's pages from its saved outputs."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from .files import book_in
+from .tools import require
+
+# Jupyter Book's own script need not be on the path.
+_JUPYTER_BOOK = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+
+
+def build_from_saved_outputs(directory: Path) -> Path:
+    """Build the pages without running any chapter, and return the first."""
+    root = book_in(directory).parent.absolute()
+    require("book")
+    command = [*_JUPYTER_BOOK, "build", "--quiet", root.as_posix()]
+    saved = os.environ | {"RCCNRS_SAVED_OUTPUTS": "1"}
+    print("Building the pages. It takes up to a minute.", flush=True)
+    if subprocess.run(command, env=saved, stdout=subprocess.DEVNULL).returncode:
+        raise ValueError("The pages could not be built, for the reason above.")
+    return root / "_build/html/index.html"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import rccnrs
-from rccnrs import _course
+from rccnrs._course import copies
 from rccnrs.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -26,13 +26,12 @@ def test_the_version():
 def test_after_ctrl_c_the_same_command_goes_on(tmp_path, monkeypatch, capsys):
     command, written = ["book", "--student", str(tmp_path / "copy")], []
 
-    def interrupt_the_third(content):
-        written.append(content)
+    def interrupt_the_third(path):
+        written.append(path)
         if len(written) == 3:
             raise KeyboardInterrupt
-        return content
 
-    monkeypatch.setattr(_course, "_without_solutions", interrupt_the_third)
+    monkeypatch.setattr(copies, "_remove_solutions", interrupt_the_third)
     assert main(command) == 130
     assert "same command" in capsys.readouterr().err
     assert main(command) == 0
@@ -48,8 +47,8 @@ def test_after_ctrl_c_the_same_command_goes_on(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_the_advice_is_quoted_for_any_shell(name, shown, monkeypatch):
-    monkeypatch.setattr(_course, "_TOOLS", [])
-    run, read = _course.advice_on_tools(Path(name)).splitlines()
+    monkeypatch.setattr(copies, "missing_tools", lambda extra: "")
+    run, read = copies.next_steps(Path(name), student=False).splitlines()
     assert read.endswith(f"rccnrs pages {shown}")
     assert shlex.split(run)[-1] == f"{name}/book/start-here.ipynb"
 
@@ -67,7 +66,8 @@ def test_a_readers_own_files_stay_out_of_the_wheel(tmp_path):
     main(["book", str(clone := tmp_path / "clone")])
     book = files_in(clone)
     shutil.copytree(ROOT / "rccnrs", clone / "rccnrs")
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    project = {"pyproject.toml", "uv.lock", "LICENSE"}
+    for name in (*project, "README.md"):
         shutil.copy(ROOT / name, clone)
     for name in ("book/data/mine.csv", "book/05-roc-Copy1.ipynb", "rccnrs/mine.csv"):
         (clone / name).write_text("private")
@@ -77,4 +77,4 @@ def test_a_readers_own_files_stay_out_of_the_wheel(tmp_path):
         shutil.unpack_archive(next(tmp_path.glob(built)), tmp_path / form, form)
         packed = files_in(tmp_path / form)
         assert not [name for name in packed if "mine" in name or "Copy" in name]
-    assert files_in(tmp_path / "zip/rccnrs/_book") == book
+    assert files_in(tmp_path / "zip/rccnrs/_book") == book | project

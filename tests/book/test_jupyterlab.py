@@ -96,6 +96,11 @@ def test_a_chapter_through_its_whole_life(lab, page):
         page.locator("p", has_text="The best point on one P-R curve")
     ).to_be_visible()
     assert_no_solution_shows(page)
+    assert "slide of output" not in page.locator(".jp-Notebook").inner_text()
+    reply = page.locator("p", has_text="That is the plain mean of a precision")
+    expect(reply).to_be_hidden()
+    page.locator("summary", has_text=re.compile(r"^[ABC]\. 0\.55$")).click()
+    expect(reply).to_be_visible()
 
     command(page, "notebook:run-all-cells")
     assert_slider_moves_the_picture(page)

@@ -154,6 +154,24 @@ def test_the_student_copy_lacks_only_the_solutions(tmp_path):
         assert nbformat.read(tmp_path / "student/book" / path.name, 4).cells == expected
 
 
+def test_no_file_of_the_student_copy_holds_a_solution(tmp_path):
+    def telltale(cell):
+        """Its longest run of characters that JSON and HTML leave alone."""
+        return max(re.findall(r"[A-Za-z0-9 ,.()=]+", cell.source), key=len)
+
+    cells = [cell for path in CHAPTERS for cell in nbformat.read(path, 4).cells]
+    prose = [c for c in cells if c.cell_type == "markdown" and "solution" in tags(c)]
+    secrets = [*map(telltale, prose), "with solution():  #", "BEGIN HIDDEN TESTS"]
+
+    def found_in(*options):
+        main(["book", *options, str(copy := tmp_path / str(len(options)))])
+        files = b"".join(p.read_bytes() for p in copy.rglob("*") if p.is_file())
+        return [secret for secret in secrets if secret.encode() in files]
+
+    assert found_in() == secrets[:-1]
+    assert found_in("--student") == []
+
+
 def test_a_copy_never_overwrites(tmp_path, capsys):
     (work := tmp_path / "_toc.yml").write_text("my work")
     for target in (tmp_path, work):

@@ -115,7 +115,9 @@ def assert_nothing_is_cut_off_or_faint(page):
 
 def assert_chapter_works(page, path):
     text = page.locator("article").evaluate("e => e.textContent")
-    hidden = r"\bassert\b|with claim|with solution|check\(|answer = \[?None|\*\*Figure"
+    hidden = (
+        r"\bassert\b|with claim|with solution|check\(|answer = \[?None|\*\*Figure|<!--"
+    )
     assert re.findall(hidden, text) == []
     forms = page.locator(".rccnrs-exercise").get_by_role("button", name="Check")
     # The exercise that asks for a judgement has a solution, but no form.
@@ -154,7 +156,8 @@ def step_through(explorer, captions):
 
 def test_every_released_address_leads_to_its_page(site, page):
     released = (ROOT / "tests/released/cd210fe/pages.txt").read_text().split()
-    assert (moved := [name for name in released if name not in PAGES])
+    moved = [name for name in released if name not in PAGES]
+    assert moved
     for name in moved:
         topic = re.sub(r"^book/(\d+-)?", "", name)
         page.goto(f"{(site / name).as_uri()}.html#exercises", wait_until="commit")
@@ -200,6 +203,22 @@ def test_a_reader_answers_on_the_page(site, page):
         expect(form.locator("output")).to_be_empty()
         form.get_by_role("button").tap()
         expect(form.locator("output")).to_contain_text(reply)
+
+
+def test_a_quiz_replies_to_the_chosen_answer_alone(site, page):
+    open_page(page, site, "book/02-confusion")
+    quizzes = page.locator(".rccnrs-quiz")
+    expect(quizzes).to_have_count(4)
+    expect(quizzes.locator(".reply:visible")).to_have_count(0)
+    spam = quizzes.filter(has_text="Spam is the positive class")
+    for choice, reply in [
+        ("false negative", "No. The letter"),
+        ("false positive", "Right."),
+    ]:
+        spam.get_by_text(f"A {choice}.", exact=True).tap()
+        expect(quizzes.locator(".reply:visible")).to_contain_text(reply)
+    spam.get_by_role("radio", checked=True).press("ArrowDown")
+    expect(quizzes.locator(".reply:visible")).to_contain_text("No.")
 
 
 def test_the_api_pages_spell_attributes_in_full(site, page):

@@ -1,6 +1,7 @@
 """What nbval cannot see for itself, and proof that it sees what it should."""
 
 import ast
+import json
 import os
 import re
 import shutil
@@ -156,8 +157,9 @@ def test_the_student_copy_lacks_only_the_solutions(tmp_path):
 
 def test_no_file_of_the_student_copy_holds_a_solution(tmp_path):
     def telltale(cell):
-        """Its longest run of characters that JSON and HTML leave alone."""
-        return max(re.findall(r"[A-Za-z0-9 ,.()=]+", cell.source), key=len)
+        """Its longest line, as a notebook's file spells it."""
+        line = max(cell.source.splitlines(), key=len)
+        return json.dumps(line, ensure_ascii=False).strip('"')
 
     cells = [cell for path in CHAPTERS for cell in nbformat.read(path, 4).cells]
     prose = [c for c in cells if c.cell_type == "markdown" and "solution" in tags(c)]

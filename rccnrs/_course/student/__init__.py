@@ -14,14 +14,16 @@ def make_standalone(folder: Path) -> None:
     root = shipped_root()
     for source in _library_files():
         copy(source, folder / "src" / source.relative_to(PACKAGE.parent))
-    for source in (root / "LICENSE", root / "uv.lock", _HERE / "README.md"):
+    for source in (root / "LICENSE", _HERE / "README.md"):
         copy(source, folder / source.name)
 
     # uv accepts the lock only for the requirements that it was made from.
     requirements, _ = (root / "pyproject.toml").read_text("utf-8").split("[tool.uv]")
     settings = (_HERE / "settings.toml").read_text("utf-8")
     (folder / "pyproject.toml").write_text(requirements + settings, "utf-8")
-    (folder / "constraints.txt").write_text(_constraints(root / "uv.lock"), "utf-8")
+    lock = (root / "uv.lock").read_text("utf-8")
+    (folder / "uv.lock").write_text(_with_student_group(lock), "utf-8")
+    (folder / "constraints.txt").write_text(_constraints(lock), "utf-8")
 
 
 def _library_files() -> list[Path]:
@@ -34,10 +36,16 @@ def _library_files() -> list[Path]:
     ]
 
 
-def _constraints(lock: Path) -> str:
+def _with_student_group(lock: str) -> str:
+    """A lock also records the default group, which settings.toml changes."""
+    project = 'source = { editable = "." }\n'
+    return lock.replace(project, f'{project}default-groups = ["student"]\n')
+
+
+def _constraints(lock: str) -> str:
     """The locked versions, for pip. Some differ with the version of Python."""
     lines = ["# The versions in uv.lock, for pip. It installs only those it needs."]
-    for package in tomllib.loads(lock.read_text("utf-8"))["package"]:
+    for package in tomllib.loads(lock)["package"]:
         if "registry" in package["source"]:
             pin = f"{package['name']}=={package['version']}"
             when = " or ".join(f"({m})" for m in package.get("resolution-markers", []))

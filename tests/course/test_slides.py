@@ -74,8 +74,9 @@ def own_copy(tmp_path):
 def test_from_marked_cells_to_a_deck(own_copy, tmp_path):
     explorer = """
 from rccnrs.display import decision_board
+from rccnrs.evaluation import sweep
 open("litter.txt", "w").close()
-decision_board([0, 1, 1], [0.1, 0.2, 0.3])"""
+decision_board(sweep([0, 1, 1], [0.1, 0.2, 0.3]))"""
     command = own_copy(
         new_markdown_cell(
             "Say this first.\n\n<!-- slide: A table -->\n\n"

@@ -49,7 +49,7 @@ def draw(random: np.random.Generator) -> Scenario:
         cv=GroupKFold(5),
         scoring="roc_auc",
     ).mean()
-    # The target is far enough away that every sound split gives the same decision.
+    # The target is far away, so that the luck of a sound split hardly ever decides.
     adopt = bool(honest_auc > 0.79 or (honest_auc > 0.66 and random.random() < 0.5))
     facts = {
         "usable": sorted(usable),

@@ -8,7 +8,7 @@ from .scenario import Scenario
 
 _TEAMS = np.array(["accounts", "delivery", "repairs", "sales"])
 # A small second trial cannot settle the question, and a large one can.
-_N_FRESH = {"unknown": 500, "alike": 8000}
+_N_FRESH = {"unknown": range(200, 600, 10), "alike": range(8000, 16_000, 100)}
 _TOLERANCE = 0.02
 
 
@@ -16,13 +16,14 @@ def draw(random: np.random.Generator) -> Scenario:
     variants = [f"variant_{i + 1}" for i in range(random.integers(10, 17))]
     trial, winner, pvalues = _lucky_trial(random, variants)
     verdict = str(random.choice(list(_N_FRESH)))
-    fresh, low, high = _ordinary_trial(random, winner, _N_FRESH[verdict])
+    n_fresh = int(random.choice(_N_FRESH[verdict]))
+    fresh, low, high = _ordinary_trial(random, winner, n_fresh)
     facts = {
         "winner": winner,
         "n_variants": len(variants),
         "pvalues": {name: round(pvalue, 4) for name, pvalue in pvalues.items()},
         "adjusted": round(pvalues[winner] * len(variants), 4),
-        "n_fresh": len(fresh),
+        "n_fresh": n_fresh,
         "low": round(low, 4),
         "high": round(high, 4),
         "tolerance": _TOLERANCE,

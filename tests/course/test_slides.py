@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from html import unescape
 from pathlib import Path
 
 import nbformat
@@ -114,7 +115,7 @@ decision_board(sweep([0, 1, 1], [0.1, 0.2, 0.3]))"""
     assert output._element.xpath(".//@descr")[0].startswith("42 $5 < $6")
     assert question.text == "Which way?"
     page = tmp_path / "out" / board.click_action.hyperlink.address
-    assert 'class="rccnrs-board"' in page.read_text("utf-8")
+    assert 'class="rccnrs-board"' in unescape(page.read_text("utf-8"))
     assert [path.name for path in (tmp_path / "book").iterdir()] == ["01-mine.ipynb"]
 
 

@@ -12,14 +12,17 @@ from .theme import lay_out_tables, themed
 
 # A link to another chapter would lead nowhere from a deck.
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]+\)")
+# Enlarged for a projector. In a frame, the explorer still measures itself rightly.
 _EXPLORER_PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <title>{title}</title>
-<body style="margin: 0.5rem auto; max-width: 52rem; zoom: 1.4; font-family: sans-serif">
-{explorer}
-</body>
+<iframe title="{title}" srcdoc="{explorer}" style="position: fixed; inset: 0; border: 0;
+  width: 70%; height: 70%; scale: calc(1 / 0.7); transform-origin: 0 0"></iframe>
 </html>
+"""
+_FRAME_OPENS = """<!doctype html>
+<body style="margin: 0.5rem auto; max-width: 52rem; font-family: sans-serif">
 """
 
 
@@ -66,7 +69,8 @@ def _linked(picture: Picture, file: Path, page: Path, title: str) -> str:
     image = f'<img src="{file.name}" title="{escape(picture.description)}">'
     if not picture.explorer:
         return image
-    content = _EXPLORER_PAGE.format(title=escape(title), explorer=picture.explorer)
+    framed = escape(_FRAME_OPENS + picture.explorer)
+    content = _EXPLORER_PAGE.format(title=escape(title), explorer=framed)
     page.write_text(content, "utf-8")
     return f'<a href="{page.name}">{image}</a>'
 

@@ -37,7 +37,7 @@ def _picture_of(blocks: list[str], largest_size: float, **style: Any) -> bytes:
     texts: Any = [
         TextArea(block, textprops={"size": largest_size} | style) for block in blocks
     ]
-    column = VPacker(sep=14, align="left", children=texts)
+    column = VPacker(sep=22, align="left", children=texts)
     centred = AnchoredOffsetbox("center", child=column, frameon=False)
     centred.set_bbox_to_anchor(figure.bbox)
     figure.add_artist(centred)

@@ -61,10 +61,7 @@ def lay_out_tables(path: Path) -> None:
 
 
 def _lay_out(table: Any) -> None:
-    # In characters. A column needs its margins, and a long cell may take two lines.
-    lengths = [
-        [min(len(cell.text), 32) + 3 for cell in row.cells] for row in table.rows
-    ]
+    lengths = [[_room_for(cell.text) for cell in row.cells] for row in table.rows]
     widths = [max(column) for column in zip(*lengths, strict=True)]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Inches(BODY.width * width / sum(widths))
@@ -72,3 +69,9 @@ def _lay_out(table: Any) -> None:
         row.height = Inches(min(0.8, 0.9 * BODY.height / len(table.rows)))
     for cell in table.iter_cells():
         cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+
+
+def _room_for(text: str) -> float:
+    """In characters, with margins. A long cell may wrap, but not within a word."""
+    longest_word = max(map(len, text.split()), default=0)
+    return max(min(len(text), 32), 1.4 * longest_word) + 4

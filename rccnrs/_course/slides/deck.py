@@ -24,6 +24,11 @@ _EXPLORER_PAGE = """<!doctype html>
 _FRAME_OPENS = """<!doctype html>
 <body style="margin: 0.5rem auto; max-width: 52rem; font-family: sans-serif">
 """
+# Pandoc 2 has no flag for plain formulas, and the newest Pandoc must be asked for them.
+_TO_HTML = """
+from: markdown-implicit_figures-citations
+html-math-method: {method: plain}
+"""
 
 
 def require_pandoc() -> None:
@@ -52,10 +57,9 @@ def write_deck(slides: list[Slide], path: Path) -> None:
         plain = _pandoc(b"", "--print-default-data-file=reference.pptx")
         (scratch / "theme.pptx").write_bytes(themed(plain))
         # On the way through HTML, a formula within a line becomes ordinary text.
+        (scratch / "to-html.yaml").write_text(_TO_HTML, "utf-8")
         markdown = "\n\n".join(parts).encode()
-        html = _pandoc(
-            markdown, "--from=markdown-implicit_figures-citations", "--quiet"
-        )
+        html = _pandoc(markdown, f"--defaults={scratch / 'to-html.yaml'}")
         options = [f"--reference-doc={scratch / 'theme.pptx'}", "--slide-level=2"]
         options += [f"--resource-path={scratch}", f"--output={path}"]
         _pandoc(html, "--from=html", *options)

@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 
 from .cells import arrange_for_reading
 from .downloads import offer_as_zip
+from .parts import open_parts_in_print
 from .redirects import write_redirects
 from .running import Runs, uses_saved_outputs
 from .terms import index_defined_terms
@@ -32,6 +33,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-before-read-docs", runs.start)
     app.connect("source-read", read_notebook)
     app.connect("doctree-read", index_defined_terms, priority=100)
+    app.connect("doctree-read", open_parts_in_print)
     # Sphinx's search forgets the terms of any page that a build does not write again.
     app.connect("env-get-updated", lambda app, env: env.found_docs)
     app.connect("html-page-context", offer_as_zip, priority=600)

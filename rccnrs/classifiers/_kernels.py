@@ -29,6 +29,8 @@ PLANES = 4
 MAX_PACKED_VALUES = 2**PLANES - 1
 # Most stretches of this many rows hold no match, and one vector pass shows it.
 _STRIDE = 256
+# Past this many values, looking each row up is faster than `_add_by_selection`.
+_MOST_VALUES_SELECTED = 24
 
 
 class Rows(NamedTuple):
@@ -109,6 +111,30 @@ def _popcount(word: np.uint32) -> np.int32:
 
 
 @kernel
+def _add_by_selection(
+    column: Ints, code: int, alike: int, unlike: Ints, bands: Ints, out: Ints
+) -> None:
+    """Add each row's term, in one pass over the rows for every four values.
+
+    The compiler vectorises a choice among four numbers, but not a look-up.
+    """
+
+    def term(value: int) -> np.int32:
+        if value >= len(bands):
+            return np.int32(0)
+        return np.int32(alike if value == code else unlike[bands[value]])
+
+    for first in range(0, len(bands), 4):
+        a, b, c, d = term(first), term(first + 1), term(first + 2), term(first + 3)
+        for j in range(len(out)):
+            place = np.int32(column[j] - first)
+            low = b if place & 1 else a
+            high = d if place & 1 else c
+            chosen = high if place & 2 else low
+            out[j] += chosen if np.uint32(place) < 4 else np.int32(0)
+
+
+@kernel
 def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) -> None:
     """Fill ``out`` with the similarity of query ``i`` to the first of ``others``."""
     n = len(out)
@@ -127,11 +153,14 @@ def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) ->
             differ = (p0[j] ^ q0) | (p1[j] ^ q1) | (p2[j] ^ q2) | (p3[j] ^ q3)
             n_alike = n_masked - _popcount(np.uint32(differ & mask))
             out[j] = (out[j] if term else 0) + weight * n_alike
-    for term in range(len(measure.looked_up)):
+    n_terms = len(measure.looked_up)
+    for term in range(n_terms):
         attribute = measure.looked_up[term, 0]
         first_value = measure.looked_up[term, 1]
+        is_last = term + 1 == n_terms
+        end = len(measure.band) if is_last else measure.looked_up[term + 1, 1]
         code = queries.codes[attribute, i]
-        bands = measure.band[first_value:]
+        bands = measure.band[first_value:end]
         if code < 0 or bands[code] < 0:
             continue
         n_bands = measure.looked_up[term, 3]
@@ -142,12 +171,13 @@ def compare(measure: Measure, queries: Rows, i: int, others: Rows, out: Ints) ->
             constant = unlike[0]
             for j in range(n):
                 out[j] += alike if column[j] == code else constant
+        elif len(bands) <= _MOST_VALUES_SELECTED:
+            _add_by_selection(column, code, alike, unlike, bands, out)
         else:
             for j in range(n):
-                if column[j] == code:
-                    out[j] += alike
-                else:
-                    out[j] += unlike[bands[column[j]]]
+                # Unsigned positions spare numba its test for counting from the end.
+                other = unlike[np.uint32(bands[np.uint32(column[j])])]
+                out[j] += alike if column[j] == code else other
 
 
 @kernel

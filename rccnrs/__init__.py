@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         ERC1Classifier,
         ERC2Classifier,
         ERC3Classifier,
+        PrecedentForestClassifier,
         RCCNRSClassifier,
         RepresentativeForestClassifier,
     )
@@ -19,6 +20,7 @@ __all__ = [
     "ERC1Classifier",
     "ERC2Classifier",
     "ERC3Classifier",
+    "PrecedentForestClassifier",
     "RCCNRSClassifier",
     "RepresentativeForestClassifier",
     "datasets",

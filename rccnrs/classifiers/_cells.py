@@ -47,6 +47,12 @@ class Cells:
         counts = np.bincount(shifted, minlength=len(self.distinct) + 1)
         return counts[1:], int(counts[0])
 
+    def hold_amounts(self) -> bool:
+        if self.declared_nominal:
+            return False
+        amounts = as_floats(self.distinct, commonest_scale(self.distinct))
+        return bool(np.isfinite(amounts).any())
+
     def look_continuous(self, n_bins: int) -> bool:
         fewest = min(n_bins, MAX_NOMINAL_INTEGERS)
         if self.declared_nominal or len(self.distinct) <= fewest:

@@ -33,8 +33,13 @@ class Encoder:
     """By attribute, a new code for each old one, where some values count as one."""
 
     @classmethod
-    def learn(cls, X: Table, bin_columns: BinColumns, n_bins: int) -> "EncodedTable":
-        """Learn the vocabularies of ``X``, and encode it in the same pass."""
+    def learn(
+        cls, X: Table, bin_columns: BinColumns | Literal["amounts"], n_bins: int
+    ) -> "EncodedTable":
+        """Learn the vocabularies of ``X``, and encode it in the same pass.
+
+        "amounts" bins every column with numbers or dates in it, however few.
+        """
         n_rows, n_columns = X.shape
         if isinstance(X, pd.DataFrame):
             names = list(X.columns)
@@ -48,7 +53,10 @@ class Encoder:
         codes = np.empty((n_columns, n_rows), np.int32)
         for attribute, cells in enumerate(split_table(X, names)):
             if chosen is None:
-                binned = cells.look_continuous(n_bins)
+                is_auto = bin_columns == "auto"
+                binned = (
+                    cells.look_continuous(n_bins) if is_auto else cells.hold_amounts()
+                )
                 if not binned and cells.spell_amounts():
                     _warn_of_amounts_as_text(cells)
             else:

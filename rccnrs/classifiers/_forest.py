@@ -1,7 +1,5 @@
 """A committee of weighted RCCNRS models. It is ours, not the paper's."""
 
-from collections.abc import Iterator
-from itertools import accumulate
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -12,30 +10,26 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from .._base.checks import check_count
-from .._base.seeds import SEED_BOUND
-from .._base.types import Array, Flags, Floats, Ints, Positions
+from .._base.types import Array, Floats, Ints, Positions
 from ._covering import sort_by_content
 from ._encoding import BinColumns
-from ._estimator import Classifier, all_or_nothing
+from ._estimator import all_or_nothing
 from ._explaining import explain_by_members
 from ._kernels import Rows
 from ._learning import learn_weights
+from ._members import Forest, noisy, thinned
 from ._merging import draw_merges, value_profiles
 from ._rccnrs import RCCNRSClassifier, warn_of_unrepresented_classes
-from ._threads import block_by_block, in_threads, stream_from_threads
-from ._validation import check_table, check_training_data, with_nominal_input
+from ._validation import check_table, check_training_data
 from ._voting import fit_class_factors
 from ._weights import Weights, to_levels
 
-# How members differ. A smaller shape is more noise on the weights; the floor, as a
-# share of the mean weight, gives every attribute an occasional say.
-_NOISE_SHAPE = 2.0
 _WEIGHT_FLOOR = 0.1
 # The class factors are fitted on at most this many cells of rows × classes.
 _MOST_VOTES_JUDGED = 2**24
 
 
-class RepresentativeForestClassifier(Classifier):
+class RepresentativeForestClassifier(Forest[RCCNRSClassifier, Rows]):
     """A vote of many weighted RCCNRS models, each with its own view of the table.
 
     Attribute weights are learned once. Each member gets a sample of the rows, those
@@ -43,6 +37,9 @@ class RepresentativeForestClassifier(Classifier):
     groups by the classes that they go with. It splits its vote by its
     ``predict_proba``. Averaging favours the commoner classes, so each class's votes
     are rescaled by a factor fitted on the rows that members left out.
+
+    For a table with numbers or dates in it, or for calibrated probabilities, use
+    :class:`PrecedentForestClassifier`.
 
     Parameters
     ----------
@@ -141,89 +138,8 @@ class RepresentativeForestClassifier(Classifier):
         order = sort_by_content(codes, labels)
         self._grow_members(labels, order, n_sampled)
         warn_of_unrepresented_classes(self.estimators_)
-
-        judged = _thinned(order, _MOST_VOTES_JUDGED // len(self.classes_))
-        votes = self._out_of_bag_votes(judged)
-        self.class_factors_ = fit_class_factors(votes, labels[judged])
+        self._fit_class_factors(labels, order)
         return self
-
-    def predict(self, X: Any) -> Array:
-        """The class with the largest share of the vote.
-
-        Parameters
-        ----------
-        X : DataFrame or array-like of shape (n_rows, n_columns)
-            The rows to classify, with the same columns as in training.
-
-        Returns
-        -------
-        ndarray of shape (n_rows,)
-            One of ``classes_`` for each row.
-
-        Examples
-        --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=10).fit(X, y)
-        >>> forest.predict(X.head(3)).tolist()
-        ['no', 'no', 'yes']
-        """
-
-        def winners(queries: Rows) -> Array:
-            return np.asarray(self._shares(queries).argmax(axis=1))
-
-        codes = block_by_block(winners, self._encode(X), len(self.classes_))
-        return np.asarray(self.classes_[codes])
-
-    def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the rescaled votes.
-
-        Parameters
-        ----------
-        X : DataFrame or array-like of shape (n_rows, n_columns)
-            The rows to classify, with the same columns as in training.
-
-        Returns
-        -------
-        ndarray of shape (n_rows, n_classes)
-            A column for each class, in the order of ``classes_``. Each row adds up to
-            1.
-
-        Examples
-        --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=10).fit(X, y)
-        >>> forest.classes_.tolist(), forest.predict_proba(X[:1]).round(1).tolist()
-        (['no', 'yes'], [[0.9, 0.1]])
-        """
-        return block_by_block(self._shares, self._encode(X), len(self.classes_))
-
-    def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
-        """The shares after the first member has voted, the first two, and so on.
-
-        Parameters
-        ----------
-        X : DataFrame or array-like of shape (n_rows, n_columns)
-            The rows to classify, with the same columns as in training.
-
-        Yields
-        ------
-        ndarray of shape (n_rows, n_classes)
-            The shares so far, with a column for each class in the order of
-            ``classes_``. Every stage uses the class factors of the whole forest, so the
-            last one equals :meth:`predict_proba`.
-
-        Examples
-        --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=3).fit(X, y)
-        >>> [p[0].round(1).tolist() for p in forest.staged_predict_proba(X[:1])]
-        [[0.2, 0.8], [0.7, 0.3], [0.8, 0.2]]
-        """
-        running_votes = accumulate(self._votes_by_member(self._encode(X)))
-        return map(self._as_shares, running_votes)
 
     def member_predictions(self, X: Any) -> Array:
         """What each member predicts.
@@ -288,9 +204,6 @@ class RepresentativeForestClassifier(Classifier):
         check_count("top", top, 1)
         return explain_by_members(self, self._encode(X), top)
 
-    def __sklearn_tags__(self) -> Any:
-        return with_nominal_input(super().__sklearn_tags__())
-
     def _sample_size(self, n_rows: int) -> int:
         wanted: Any = self.max_samples
         if isinstance(wanted, Integral) and int(wanted) > 0:
@@ -312,21 +225,18 @@ class RepresentativeForestClassifier(Classifier):
 
     def _grow_members(self, labels: Ints, order: Positions, n_sampled: int) -> None:
         weights = self.weights_.to_numpy()
-        floored = weights + _WEIGHT_FLOOR * (weights.mean() or 1)
         profiles = value_profiles(self._table, labels, len(self.classes_))
 
-        def grow(seed: int) -> tuple[RCCNRSClassifier, Positions]:
-            random = np.random.RandomState(seed)
+        def grow(
+            _: int, random: np.random.RandomState
+        ) -> tuple[RCCNRSClassifier, Positions]:
             sample = random.permutation(order)[:n_sampled].copy()
-            noise = random.gamma(_NOISE_SHAPE, size=len(weights))
+            levels = to_levels(noisy(weights, _WEIGHT_FLOOR, random))
             view = self._table.take(sample).merge(draw_merges(profiles, random))
-            member = self._new_member(to_levels(floored * noise))
+            member = self._new_member(levels)
             return member._fit_encoded(view, self.classes_, labels[sample]), sample
 
-        random = check_random_state(self.random_state)
-        seeds = random.randint(SEED_BOUND, size=self.n_estimators).tolist()
-        progress = "Members" if self.verbose else None
-        grown = in_threads(grow, seeds, self.n_jobs, progress)
+        grown = self._grow(grow, check_random_state(self.random_state))
         self.estimators_ = [member for member, _ in grown]
         self.estimators_samples_ = [sample for _, sample in grown]
 
@@ -334,47 +244,22 @@ class RepresentativeForestClassifier(Classifier):
         check_is_fitted(self, "class_factors_")
         return self._table.encoder.encode(check_table(self, X, reset=False))
 
-    def _votes_by_member(self, queries: Rows) -> Iterator[Floats]:
-        def vote(member: RCCNRSClassifier) -> Floats:
-            return _vote_of(member, queries)
+    def _vote_of(self, member: RCCNRSClassifier, queries: Rows) -> Floats:
+        return member._probabilities(member._encoder.apply_merges(queries))
 
-        return stream_from_threads(vote, self.estimators_, self.n_jobs)
-
-    def _votes(self, queries: Rows) -> Floats:
-        total = np.zeros((queries.n_rows, len(self.classes_)))
-        for votes in self._votes_by_member(queries):
-            total += votes
-        return total
-
-    def _shares(self, queries: Rows) -> Floats:
-        return self._as_shares(self._votes(queries))
-
-    def _as_shares(self, votes: Floats) -> Floats:
+    def _as_probabilities(self, votes: Floats) -> Floats:
         rescaled = votes * self.class_factors_
         return np.asarray(rescaled / rescaled.sum(axis=1, keepdims=True))
 
-    def _out_of_bag_votes(self, judged: Positions) -> Floats:
-        """For these training rows, the votes of the members that left them out."""
+    def _fit_class_factors(self, labels: Ints, order: Positions) -> None:
+        judged = thinned(order, _MOST_VOTES_JUDGED // len(self.classes_))
+        votes = self._out_of_bag_votes(
+            self.estimators_,
+            self._table.rows.take(judged),
+            lambda number: ~np.isin(judged, self.estimators_samples_[number]),
+        )
+        self.class_factors_ = fit_class_factors(votes, labels[judged])
 
-        def vote(number: int) -> tuple[Flags, Floats]:
-            left_out = ~np.isin(judged, self.estimators_samples_[number])
-            rows = self._table.rows.take(judged[left_out])
-            return left_out, _vote_of(self.estimators_[number], rows)
-
-        total = np.zeros((len(judged), len(self.classes_)))
-        numbers = range(len(self.estimators_))
-        for left_out, votes in stream_from_threads(vote, numbers, self.n_jobs):
-            total[left_out] += votes
-        return total
-
-
-def _vote_of(member: RCCNRSClassifier, queries: Rows) -> Floats:
-    return member._probabilities(member._encoder.apply_merges(queries))
-
-
-def _thinned(order: Positions, n_most: int) -> Positions:
-    """At most ``n_most`` evenly spaced entries, so that each class keeps its share."""
-    if len(order) <= n_most:
-        return order
-    places: Positions = np.linspace(0, len(order) - 1, n_most).round().astype(np.intp)
-    return order[places]
+    @property
+    def _voters(self) -> list[RCCNRSClassifier]:
+        return self.estimators_

@@ -406,3 +406,97 @@ def list_effective(
             triples.append(j)
             triples.append(similarities[j])
     return np.array(triples, np.int32).reshape(-1, 3)
+
+
+class Parts(NamedTuple):
+    """Many small electorates end to end. A row is its answers to 32 questions."""
+
+    starts: Ints
+    """By part: its first seat. A last entry closes the last part."""
+    answers: NDArray[np.uint32]
+    """By seat: one bit for each question of the part."""
+    labels: Ints
+    thresholds: Ints
+
+
+@kernel
+def _as_rows(answers: NDArray[np.uint32]) -> Rows:
+    planes = np.zeros((1, PLANES, len(answers)), np.uint32)
+    planes[0, 0] = answers
+    return Rows(np.empty((0, len(answers)), np.int32), planes)
+
+
+@kernel
+def _elect_in_part(
+    measure: Measure, answers: NDArray[np.uint32], labels: Ints, thresholds: Ints
+) -> None:
+    """Set the ``thresholds`` of the elected, among rows that are sorted by class."""
+    n_rows = len(labels)
+    opens_class = np.ones(n_rows + 1, np.bool_)
+    opens_class[1:-1] = labels[1:] != labels[:-1]
+    class_starts = np.flatnonzero(opens_class).astype(np.int32)
+    classes = (np.cumsum(opens_class[:-1]) - 1).astype(np.int32)
+
+    found = np.zeros(n_rows, np.int32)
+    sizes = np.zeros(n_rows, np.int32)
+    rows = _as_rows(answers)
+    find_neighbourhoods(measure, rows, classes, class_starts, 0, n_rows, found, sizes)
+
+    for number in range(len(class_starts) - 1):
+        own = slice(class_starts[number], class_starts[number + 1])
+        places = np.arange(own.stop - own.start, dtype=np.int32)
+        winners, _ = elect(
+            measure,
+            _as_rows(answers[own]),
+            found[own],
+            sizes[own],
+            sizes[own].copy(),
+            Pool(_as_rows(answers[own]), places, places.copy()),
+            len(places),
+            n_rows**3,
+        )
+        for winner in winners:
+            thresholds[own.start + winner] = found[own.start + winner]
+
+
+@kernel
+def elect_in_parts(
+    measure: Measure, starts: Ints, answers: NDArray[np.uint32], labels: Ints
+) -> Ints:
+    """Each row's threshold if it is elected in its part, and otherwise 0.
+
+    In a part, the rows are sorted by class, and no two have the same answers.
+    """
+    thresholds = np.zeros_like(labels)
+    for part in range(len(starts) - 1):
+        own = slice(starts[part], starts[part + 1])
+        _elect_in_part(measure, answers[own], labels[own], thresholds[own])
+    return thresholds
+
+
+@kernel
+def nearest_in_parts(
+    parts: Parts, part_of: Ints, answers: NDArray[np.uint32]
+) -> tuple[Ints, Ints, Floats]:
+    """For each query and each class in its part, the nearest representative.
+
+    Returns the queries, in order, those seats, and their distances.
+    """
+    seats_by_part = parts.starts[1:] - parts.starts[:-1]
+    n_most = seats_by_part[part_of].sum()
+    queries = np.empty(n_most, np.int32)
+    seats = np.empty(n_most, np.int32)
+    distances = np.empty(n_most)
+    n_found = 0
+    for query in range(len(part_of)):
+        first = parts.starts[part_of[query]]
+        for seat in range(first, parts.starts[part_of[query] + 1]):
+            n_alike = WORD - int(_popcount(answers[query] ^ parts.answers[seat]))
+            distance = _distance(n_alike, parts.thresholds[seat])
+            opens_class = seat == first or parts.labels[seat] != parts.labels[seat - 1]
+            n_found += opens_class
+            if opens_class or distance < distances[n_found - 1]:
+                queries[n_found - 1] = query
+                seats[n_found - 1] = seat
+                distances[n_found - 1] = distance
+    return queries[:n_found], seats[:n_found], distances[:n_found]

@@ -1,5 +1,7 @@
 """Learning how much each attribute matters, from a sample of the training rows."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
@@ -18,23 +20,31 @@ PULL = 2.0
 _RESERVED_PER_CLASS = 30
 # A row learns from its classmates, so a class is sampled in at least this strength.
 _FEWEST_PER_CLASS = 4
+TOP_RANK = 2**16
 
 
 def learn_weights(codes: Ints, labels: Ints) -> Floats:
-    """Diagonal neighbourhood components analysis on the mismatch indicators."""
-    sample = sort_by_content(codes, labels)
-    if len(sample) > MAX_LEARNING_ROWS:
-        sample = sample[_sample_of_every_class(labels[sample])]
-    codes = codes.take(sample, axis=1)
-    labels = labels[sample]
+    """The weights of nominal attributes, from any number of rows."""
+    order = sort_by_content(codes, labels)
+    sample = order[sample_of_every_class(labels[order], MAX_LEARNING_ROWS)]
+    return fit_weights(codes.take(sample, axis=1), labels[sample])
+
+
+def fit_weights(
+    codes: Ints, labels: Ints, n_ranked: int = 0, start: float = 1.0
+) -> Floats:
+    """Diagonal neighbourhood components analysis, with every weight from ``start``.
+
+    The first ``n_ranked`` attributes hold ranks, and the others are nominal.
+    """
 
     def objective(weights: Floats) -> tuple[float, Floats]:
-        loss, gradient = leave_one_out_loss(weights, codes, labels)
+        loss, gradient = leave_one_out_loss(weights, codes, labels, n_ranked)
         return loss + PULL * float(weights @ weights), gradient + 2 * PULL * weights
 
     result = minimize(
         objective,
-        np.ones(len(codes)),
+        np.full(len(codes), start),
         jac=True,
         method="L-BFGS-B",
         bounds=[(0, None)] * len(codes),
@@ -43,34 +53,46 @@ def learn_weights(codes: Ints, labels: Ints) -> Floats:
     return np.asarray(result.x)
 
 
-def _sample_of_every_class(labels: Ints) -> Positions:
+def sample_of_every_class(labels: Ints, n_most: int) -> Positions:
     """The positions of a random sample, in which rare classes have been topped up."""
+    if len(labels) <= n_most:
+        return np.arange(len(labels))
     shuffled = np.random.RandomState(0).permutation(len(labels))
     # Classes are numbered in the order in which the shuffle first meets them.
     classes, distinct = pd.factorize(labels[shuffled])
-    even_share = MAX_LEARNING_ROWS // (2 * len(distinct))
+    even_share = n_most // (2 * len(distinct))
     quota = np.clip(even_share, _FEWEST_PER_CLASS, _RESERVED_PER_CLASS)
     by_class = pd.Series(classes).groupby(classes)
     is_reserved = (by_class.cumcount() < quota) & (by_class.transform("size") > 1)
 
     # Reserved rows go first, a class at a time, and the rest keep their shuffled order.
     turn = np.where(is_reserved, classes, len(distinct))
-    chosen = np.argsort(turn, kind="stable")[:MAX_LEARNING_ROWS]
+    chosen = np.argsort(turn, kind="stable")[:n_most]
     return np.sort(shuffled[chosen])
 
 
 def leave_one_out_loss(
-    weights: Floats, codes: Ints, labels: Ints
+    weights: Floats, codes: Ints, labels: Ints, n_ranked: int = 0
 ) -> tuple[float, Floats]:
     """−Σ log P(a row picks a neighbour of its own class), and its gradient.
 
-    Row i picks row j with probability in proportion to exp(−weighted mismatches).
+    Row i picks row j with probability in proportion to exp(−weighted differences).
     """
     loss = 0.0
     slopes = np.zeros(codes.shape)
     for part in row_slices(len(labels), codes.size):
-        loss = _add_rows(weights, codes, labels, part.start, part.stop, loss, slopes)
+        loss = _add_rows(
+            weights, codes, labels, part.start, part.stop, n_ranked, loss, slopes
+        )
     return loss, _row_sums(slopes)
+
+
+@kernel
+def difference(one: Any, other: Any, are_ranks: bool) -> Any:
+    """0 or 1 for nominal values. For ranks, 1 stands for half of all rows between."""
+    if are_ranks:
+        return np.abs(one - other) * (2 / TOP_RANK)
+    return (one != other) * 1.0
 
 
 @kernel
@@ -80,6 +102,7 @@ def _add_rows(
     labels: Ints,
     start: int,
     stop: int,
+    n_ranked: int,
     loss: float,
     slopes: Floats,
 ) -> float:
@@ -95,7 +118,9 @@ def _add_rows(
             code = column[i]
             weight = weights[attribute]
             for j in range(n_rows):
-                distances[j] += weight if column[j] != code else 0.0
+                distances[j] += weight * difference(
+                    column[j], code, attribute < n_ranked
+                )
         distances[i] = np.inf
 
         nearest = distances.min()
@@ -117,7 +142,9 @@ def _add_rows(
             code = column[i]
             totals = slopes[attribute]
             for j in range(n_rows):
-                totals[j] += pulls[j] if column[j] != code else 0.0
+                totals[j] += pulls[j] * difference(
+                    column[j], code, attribute < n_ranked
+                )
     return loss
 
 

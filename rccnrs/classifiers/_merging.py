@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._base.types import Floats, Ints
+from .._base.types import Array, Floats, Ints
 from ._encoding import EncodedTable
 from ._kernels import MAX_PACKED_VALUES
 
@@ -12,19 +12,26 @@ _MERGE_CHANCE = 0.5
 def value_profiles(
     table: EncodedTable, labels: Ints, n_classes: int
 ) -> dict[int, Floats]:
-    """For each attribute worth merging, the root of each value's class shares."""
-    prior = np.bincount(labels, minlength=n_classes) / len(labels)
-    profiles = {}
-    for attribute, n_values in enumerate(table.encoder.n_values):
+    """The class profiles of each attribute that is worth merging."""
+    return {
+        attribute: class_profiles(
+            table.rows.codes[attribute], n_values, labels, n_classes
+        )
+        for attribute, n_values in enumerate(table.encoder.n_values)
         # With more values than this, a value's few rows would give away their labels.
-        if 2 < n_values <= MAX_PACKED_VALUES:
-            cells = table.rows.codes[attribute] * n_classes + labels
-            counts = np.bincount(cells, minlength=n_values * n_classes)
-            smoothed = counts.reshape(n_values, n_classes) + prior
-            profiles[attribute] = np.sqrt(
-                smoothed / smoothed.sum(axis=1, keepdims=True)
-            )
-    return profiles
+        if 2 < n_values <= MAX_PACKED_VALUES
+    }
+
+
+def class_profiles(
+    values: Array, n_values: int, labels: Array, n_classes: int
+) -> Floats:
+    """Values × classes: the root of each value's class shares, smoothed by one row."""
+    prior = np.bincount(labels, minlength=n_classes) / len(labels)
+    cells = values.astype(np.intp) * n_classes + labels
+    counts = np.bincount(cells, minlength=n_values * n_classes)
+    smoothed = counts.reshape(n_values, n_classes) + prior
+    return np.asarray(np.sqrt(smoothed / smoothed.sum(axis=1, keepdims=True)))
 
 
 def draw_merges(

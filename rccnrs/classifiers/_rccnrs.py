@@ -26,13 +26,11 @@ from ._threads import block_by_block, in_threads, row_slices
 from ._twins import settle_conflicts
 from ._validation import check_table, check_training_data, with_nominal_input
 from ._vocabulary import UNSEEN
-from ._voting import favour, rank_classes
+from ._voting import SHARPNESS, as_closeness, favour, rank_classes
 from ._weights import Weights, check_weights, to_levels
 
 # More ties than any bundled table gives. A column of IDs can tie every row.
 _MOST_LINES = 30
-# Spreads the probabilities over (0, 1). It changes no ranking of the classes.
-_SHARPNESS = 10
 
 
 class RCCNRSClassifier(Classifier):
@@ -424,13 +422,12 @@ class RCCNRSClassifier(Classifier):
         return self._decide(queries, distances=np.empty((queries.n_rows, 0)))
 
     def _probabilities(self, queries: Rows) -> Floats:
-        return np.asarray(softmax(_SHARPNESS * self._closeness(queries), axis=1))
+        return np.asarray(softmax(SHARPNESS * self._closeness(queries), axis=1))
 
     def _closeness(self, queries: Rows) -> Floats:
         distances = np.full((queries.n_rows, len(self.classes_)), np.inf)
         winners = self._decide(queries, distances)
-        distances *= self._scale
-        closeness = np.sign(distances) * (1 / (1 + np.abs(distances)) - 1)
+        closeness = as_closeness(distances * self._scale)
         # Rounding keeps float noise from splitting what the softmax would merge.
         return favour(closeness.round(12), winners)
 

@@ -70,6 +70,13 @@ def build_measure(
     return measure, unit * int(weights.sum())
 
 
+def overlap_of(n_attributes: int) -> Measure:
+    """Overlap on this many attributes, which weigh alike and all have few values."""
+    no_terms, no_table = np.zeros((0, 4), np.int64), np.zeros(0, np.int32)
+    packed = _packed_terms(np.ones(n_attributes, np.int64))
+    return Measure(packed, no_terms, no_table, no_table, no_table)
+
+
 def work_per_pair(measure: Measure) -> int:
     """Roughly, how many passes it takes to compare one row with others."""
     n_bands = measure.looked_up[:, 3]

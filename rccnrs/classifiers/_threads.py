@@ -1,7 +1,7 @@
 """Cutting work into slices of rows, and running the slices in threads."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar, cast
+from typing import Protocol, Self, TypeVar, cast
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
@@ -9,8 +9,18 @@ from sklearn import config_context, get_config
 from tqdm.auto import tqdm
 
 from .._base.types import Array, Positions
-from ._kernels import Rows
 
+
+class Takeable(Protocol):
+    """Encoded rows of any form."""
+
+    @property
+    def n_rows(self) -> int: ...
+
+    def take(self, positions: Positions) -> Self: ...
+
+
+Queries = TypeVar("Queries", bound=Takeable)
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
@@ -35,7 +45,7 @@ def row_blocks(n_rows: int, cells_per_row: int) -> list[Positions]:
 
 
 def block_by_block(
-    function: Callable[[Rows], Array], queries: Rows, cells_per_row: int
+    function: Callable[[Queries], Array], queries: Queries, cells_per_row: int
 ) -> Array:
     """``function(queries)``, with working arrays for only one block at a time."""
     if queries.n_rows * cells_per_row <= CELLS_PER_BLOCK:

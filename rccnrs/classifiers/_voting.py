@@ -8,6 +8,13 @@ from scipy.special import log_softmax
 from .._base.types import Array, Floats, Ints
 
 _NUDGE = 1e-9
+# Spreads a softmax of closeness over (0, 1). It changes no ranking of the classes.
+SHARPNESS = 10
+
+
+def as_closeness(distances: Floats) -> Floats:
+    """−d / (1 + |d|), which runs from 1 down to −1 at an infinite distance."""
+    return np.asarray(np.sign(distances) * (1 / (1 + np.abs(distances)) - 1))
 
 
 def rank_classes(labels: Ints, n_classes: int) -> Ints:

@@ -2,6 +2,7 @@
 
 from ._board.board import decision_board
 from ._curves import plot_cutoffs, plot_deferral, plot_pr, plot_roc, plot_scores
+from ._explanation import plot_explanation
 from ._explore_cutoff import explore_cutoff
 from ._explorer import Explorer
 from ._lessons.claims import claim
@@ -72,6 +73,7 @@ __all__ = [
     "plot_data_flow",
     "plot_deferral",
     "plot_election",
+    "plot_explanation",
     "plot_intervals",
     "plot_net_benefit",
     "plot_pr",

@@ -321,7 +321,7 @@ def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
     Parameters
     ----------
     model : classifier
-        A fitted ``RCCNRSClassifier`` or ``RepresentativeForestClassifier``.
+        A fitted ``RCCNRSClassifier``, or either forest.
     ax : Axes, default=None
         The Matplotlib axes to draw on. None makes a new figure.
 

@@ -14,6 +14,7 @@ from rccnrs import (
     ERC1Classifier,
     ERC2Classifier,
     ERC3Classifier,
+    PrecedentForestClassifier,
     RCCNRSClassifier,
     RepresentativeForestClassifier,
     datasets,
@@ -29,6 +30,7 @@ MODELS = [
     ERC2Classifier(),
     ERC3Classifier(),
     RepresentativeForestClassifier(n_estimators=15, random_state=0),
+    PrecedentForestClassifier(n_estimators=15),
 ]
 models = pytest.mark.parametrize("model", MODELS, ids=repr)
 X, y = datasets.load("weather")

@@ -35,7 +35,10 @@ def assert_same_as_slow(X, y, queries, **options):
 @st.composite
 def tables(draw):
     n_columns = draw(st.sampled_from([1, 2, 3, 5, 33]))
-    n_values, n_rows = draw(st.sampled_from([2, 3, 18])), draw(st.integers(1, 40))
+    n_values, n_rows = (
+        draw(st.sampled_from([2, 3, 7, 18, 40])),
+        draw(st.integers(1, 40)),
+    )
     random = np.random.RandomState(draw(st.integers(0, 2**20)))
     cells = random.randint(n_values, size=(n_rows + 12, n_columns)).astype(float)
     cells[random.rand(*cells.shape) < 0.1] = np.nan

@@ -19,20 +19,25 @@ def forest():
     return RepresentativeForestClassifier(20).fit(X[TRAIN], y[TRAIN])
 
 
-def test_loss_and_gradient_against_a_full_matrix():
+@pytest.mark.parametrize("n_ranked", [0, 2])
+def test_loss_and_gradient_against_a_full_matrix(n_ranked):
     random = np.random.RandomState(0)
     codes, labels = (
         np.int32(random.randint(3, size=(4, 30))),
         np.int32(np.arange(30) % 3),
     )
+    ranks = random.randint(17, size=(n_ranked, 30)) / 16
+    codes[:n_ranked] = ranks * _learning.TOP_RANK
+    differences = 1.0 * (codes[:, :, None] != codes[:, None])
+    differences[:n_ranked] = 2 * abs(ranks[:, :, None] - ranks[:, None])
 
     def loss(weights):
-        distances = np.einsum("a,aij->ij", weights, codes[:, :, None] != codes[:, None])
+        distances = np.einsum("a,aij->ij", weights, differences)
         chances = softmax(-distances - np.diag([np.inf] * 30), axis=1)
         return -np.log((chances * (labels[:, None] == labels)).sum(axis=1)).sum()
 
     at = random.rand(4)
-    value, gradient = _learning.leave_one_out_loss(at, codes, labels)
+    value, gradient = _learning.leave_one_out_loss(at, codes, labels, n_ranked)
     assert value == pytest.approx(loss(at))
     assert_allclose(gradient, approx_fprime(at, loss), atol=1e-5)
 
@@ -52,9 +57,9 @@ def test_learning_finds_attributes_that_matter_only_together():
 def test_learning_sees_a_bounded_sample_whatever_the_row_order(monkeypatch):
     sizes, loss = [], _learning.leave_one_out_loss
 
-    def watched(weights, codes, labels):
+    def watched(weights, codes, labels, n_ranked):
         sizes.append(len(labels))
-        return loss(weights, codes, labels)
+        return loss(weights, codes, labels, n_ranked)
 
     monkeypatch.setattr(_learning, "leave_one_out_loss", watched)
     forward = RCCNRSClassifier(weights="learned").fit(X, y)

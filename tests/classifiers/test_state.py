@@ -22,11 +22,13 @@ from rccnrs import (
     ERC1Classifier,
     ERC2Classifier,
     ERC3Classifier,
+    PrecedentForestClassifier,
     RCCNRSClassifier,
     RepresentativeForestClassifier,
     datasets,
 )
 from rccnrs.classifiers import _forest, _kernels, _learning, _threads
+from rccnrs.classifiers._precedents import forest
 
 pytestmark = pytest.mark.filterwarnings("ignore:Without X_unlabeled")
 X, y = (part[::7] for part in datasets.load("car"))
@@ -36,6 +38,7 @@ MODELS = [
     ERC2Classifier(),
     ERC3Classifier(),
     RepresentativeForestClassifier(5),
+    PrecedentForestClassifier(5),
 ]
 models = pytest.mark.parametrize("model", MODELS, ids=lambda m: type(m).__name__)
 
@@ -60,6 +63,7 @@ def test_an_interrupted_fit_changes_nothing(model, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(_kernels, "elect", interrupt)
+    monkeypatch.setattr(_kernels, "elect_in_parts", interrupt)
     for each in (fitted, fresh):
         with pytest.raises(KeyboardInterrupt):
             each.fit(X.iloc[:, ::-1], y.str.upper())
@@ -110,6 +114,7 @@ def test_no_step_holds_a_cell_for_every_row_and_class(model, monkeypatch):
     rows = np.column_stack([codes % 10, codes // 10 % 10, codes // 100])
     monkeypatch.setattr(_threads, "CELLS_PER_BLOCK", 2**14)
     monkeypatch.setattr(_forest, "_MOST_VOTES_JUDGED", 2**14)
+    monkeypatch.setattr(forest, "_MOST_VOTES_JUDGED", 2**14)
     clone(model).fit(X, y).predict(X)  # Loading compiled code is not what is traced.
     tracemalloc.start()
     accuracy = clone(model).fit(rows, codes).score(rows, codes)
@@ -158,11 +163,13 @@ def test_one_job_means_one_thread_for_the_members_too(strategy, base, monkeypatc
 
 def test_it_gives_the_same_results_without_the_compiler():
     code = """
-from rccnrs import RCCNRSClassifier, datasets
+from rccnrs import PrecedentForestClassifier, RCCNRSClassifier, datasets
 X, y = datasets.load("weather")
 for options in [{}, {"similarity": "iof", "weights": "learned"}]:
     model = RCCNRSClassifier(**options).fit(X[:10], y[:10])
     print(model.predict_proba(X).round(9).tolist(), model.explain(X).to_csv())
+X, y = datasets.load("credit-g")
+print(PrecedentForestClassifier(3).fit(X[:80], y[:80]).predict(X[80:99]))
 """
     command = [sys.executable, "-W", "error::RuntimeWarning", "-c", code]
     plain, compiled = (

@@ -18,6 +18,7 @@ from rccnrs import (
     ERC1Classifier,
     ERC2Classifier,
     ERC3Classifier,
+    PrecedentForestClassifier,
     RCCNRSClassifier,
     RepresentativeForestClassifier,
     datasets,
@@ -33,6 +34,7 @@ def fitted_models(X, y):
     models = RCCNRSClassifier(), ERC1Classifier(), ERC2Classifier()
     yield from (model.fit(X, y) for model in models)
     yield RepresentativeForestClassifier(5).fit(X, y)
+    yield PrecedentForestClassifier(6).fit(X, y)
     yield ERC3Classifier().fit(X, y, X_unlabeled=X)
 
 

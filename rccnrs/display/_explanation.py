@@ -1,0 +1,122 @@
+"""The picture of one prediction by the forest of precedents."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from .._base.checks import check_count
+from ._style import BLUE, GREY, PALE, RED, as_label, as_typed, shortened
+
+if TYPE_CHECKING:
+    from ..classifiers import Explanation
+
+# Above the values stand the cases' names, outcomes and shares.
+_N_HEADINGS = 3
+
+
+def plot_explanation(
+    explanation: "Explanation", *, top: int = 8, figure: Figure | None = None
+) -> Figure:
+    """A case beside its precedents and its opposite, with each column's push.
+
+    A past case's value is shaded where it reads the same as this case's.
+
+    Parameters
+    ----------
+    explanation : Explanation
+        One item from :meth:`rccnrs.PrecedentForestClassifier.explain`.
+    top : int, default=8
+        How many columns to draw, the strongest push first.
+    figure : Figure, default=None
+        An empty Matplotlib figure to draw on. None makes a new one.
+
+    Returns
+    -------
+    Figure
+        Its first axes hold the values, and its second the pushes.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from rccnrs import PrecedentForestClassifier, datasets
+    >>> from rccnrs.display import plot_explanation
+    >>> X, y = datasets.load("voting")
+    >>> [why] = PrecedentForestClassifier().fit(X[1:], y[1:]).explain(X[:1])
+    >>> figure = plot_explanation(why, top=1, figure=Figure())
+    >>> figure.axes[0].get_yticklabels()[-1].get_text()
+    'physician-fee-freeze'
+    """
+    if not hasattr(explanation, "pushes"):
+        raise ValueError(
+            "explanation must be one Explanation, such as explain(X)[0] from a "
+            f"PrecedentForestClassifier, not a {type(explanation).__name__}."
+        )
+    check_count("top", top, 1)
+    table = explanation.table(top).drop(columns="push")
+    pushes = explanation.pushes.sort_values(key=abs, ascending=False, kind="stable")[
+        :top
+    ]
+    if figure is None:
+        import matplotlib.pyplot as plt  # Only now, as importing it picks a backend.
+
+        size = (3.2 + 0.85 * table.shape[1], 0.9 + 0.34 * len(table))
+        figure = plt.figure(figsize=size, layout="constrained")
+
+    widths = [table.shape[1], 1.6]
+    left, right = figure.subplots(1, 2, sharey=True, width_ratios=widths)
+    _draw_values(left, table, explanation.cases["outcome"] == explanation.prediction)
+    _draw_pushes(right, pushes, explanation.prediction)
+    prediction = as_typed(shortened(explanation.prediction, 40))
+    figure.suptitle(
+        f"Predicted {prediction}, with a probability of {explanation.probability:.0%}",
+        fontsize="medium",
+    )
+    return figure
+
+
+def _draw_values(ax: Axes, table: pd.DataFrame, agrees: pd.Series) -> None:
+    facts, values = table[:2], table[_N_HEADINGS:]
+    for place, name in enumerate(table):
+        is_past = name in agrees
+        ink = (BLUE if agrees[name] else RED) if is_past else "black"
+        for line, text in enumerate([name, *facts[name], *values[name]]):
+            is_heading = line < _N_HEADINGS
+            ax.text(
+                place,
+                line,
+                as_label(text, 12, 2),
+                color=ink if is_heading else "black",
+                weight="bold" if line == 1 else "normal",
+                size=8,
+                ha="center",
+                va="center",
+                linespacing=0.95,
+                in_layout=False,
+            )
+        if is_past:
+            alike = np.flatnonzero(values[name] == values.iloc[:, 0]) + _N_HEADINGS
+            ax.barh(alike, 0.96, 0.92, place - 0.48, color=PALE)
+
+    names = [as_label(name, 24) for name in [*facts.index, *values.index]]
+    ax.set_yticks(range(1, len(table)), names, fontsize=8)
+    ax.axhline(_N_HEADINGS - 0.5, color=GREY, linewidth=0.8)
+    ax.set(xlim=(-0.5, table.shape[1] - 0.5), ylim=(len(table) - 0.5, -0.5), xticks=[])
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def _draw_pushes(ax: Axes, pushes: pd.Series, prediction: object) -> None:
+    points = 100 * pushes.fillna(0).to_numpy()
+    lines = np.arange(len(points)) + _N_HEADINGS
+    ax.barh(lines, points, 0.6, color=np.where(points > 0, BLUE, RED).tolist())
+    ax.vlines(0, lines[0] - 0.5, lines[-1] + 0.5, color=GREY, linewidth=0.8)
+    heading = f"push towards\n{as_label(prediction, 16)}"
+    ax.text(0, 1, heading, size=8, ha="center", va="center", in_layout=False)
+    reach = 1.1 * max(np.abs(points).max(), 1)
+    ax.set_xlim(-reach, reach)
+    ax.set_xlabel("Points", fontsize=8)
+    ax.tick_params(left=False, labelsize=8)
+    ax.spines[["left", "right", "top"]].set_visible(False)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
         RepresentativeForestClassifier,
     )
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "ERC1Classifier",

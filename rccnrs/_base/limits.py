@@ -36,6 +36,6 @@ def check_training_limits(n_rows: int, n_columns: int) -> None:
     if n_rows > MAX_ROWS or n_columns > MAX_COLUMNS:
         raise ValueError(
             f"X has {n_rows:,} rows and {n_columns:,} columns, but the limits are "
-            f"{MAX_ROWS:,} and {MAX_COLUMNS:,}: fitting compares every pair of rows. "
-            "Fit on a sample; predict takes any number of rows."
+            f"{MAX_ROWS:,} and {MAX_COLUMNS:,}. Fit on a sample; predict takes any "
+            "number of rows."
         )

@@ -12,6 +12,7 @@ from sklearn.base import clone
 from .._base.checks import check_choice, check_count
 from .._base.rows import as_table, check_row_order, take_rows
 from .._base.types import Array, Floats, Positions, Table
+from .._base.warn import warn_caller
 from ..classifiers._sharing import encode_table
 from ._planning import Tables, check_seed, load_tables
 from ._runner import random_for
@@ -39,7 +40,7 @@ def learn_actively(
     Parameters
     ----------
     committee : classifier
-        One with ``member_predictions``: ERC1, ERC2 or the forest.
+        One with ``member_predictions``: ERC1, ERC2 or the forest of representatives.
     X : DataFrame or array
         The pool of unlabelled rows.
     oracle : callable
@@ -182,6 +183,8 @@ def learning_curves(
     """
     check_count("repeats", repeats, 1)
     check_seed(seed)
+    if "strategy" in options:
+        warn_caller("strategy is ignored, since learning_curves compares both.")
     lines = []
     for name, (X, y) in load_tables(tables).items():
         for repeat in range(repeats):

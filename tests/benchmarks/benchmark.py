@@ -138,6 +138,7 @@ def scaling():
     large = {"n_rows": 100_000}
     learned = rccnrs.RCCNRSClassifier(weights="learned")
     forest = rccnrs.RepresentativeForestClassifier(n_jobs=-1)
+    precedents = rccnrs.PrecedentForestClassifier(n_jobs=-1)
     print("\n| Case | Fit, s | Predict, s | Peak MB |\n|---|---|---|---|")
     for name, case in {
         "The usual size: 10,000 × 24, 2 classes": (plain, usual),
@@ -152,9 +153,13 @@ def scaling():
         "100,000 rows, learned weights": (learned, large),
         "The usual size, learned weights": (learned, usual),
         "The usual size, Eskin": (rccnrs.RCCNRSClassifier("eskin"), usual),
+        "The usual size, OF": (rccnrs.RCCNRSClassifier("of"), usual),
         "The usual size, IOF": (rccnrs.RCCNRSClassifier("iof"), usual),
         "The usual size, ERC1": (rccnrs.ERC1Classifier(), usual),
-        "The usual size, the forest": (forest, usual),
+        "The usual size, the forest of representatives": (forest, usual),
+        "3,000 rows, the forest of precedents": (precedents, {"n_rows": 3000}),
+        "30,000 rows, the same": (precedents, {"n_rows": 30_000}),
+        "300,000 rows, the same": (precedents, {"n_rows": 300_000}),
     }.items():
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             fit, predict, peak = process.submit(fit_and_predict, *case).result()

@@ -52,3 +52,10 @@ def test_bad_committee_and_bad_oracle():
 def test_an_oracle_that_answers_in_another_order_is_refused():
     with pytest.raises(ValueError, match="different orders"):
         rounds(oracle=lambda rows: y[y.index.isin(rows)])
+
+
+def test_a_strategy_for_the_curves_is_not_ignored_silently():
+    options = {"repeats": 1, "n_rounds": 0, "strategy": "random"}
+    with pytest.warns(UserWarning, match="compares both"):
+        curves = experiments.learning_curves(ERC1Classifier(), ["voting"], **options)
+    assert curves["strategy"].tolist() == ["disagreement", "random"]

@@ -64,7 +64,8 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
     classes_ : ndarray
         The class labels, sorted.
     weights_ : Series
-        The learned weight of each column, by name. Members ask most about heavy ones.
+        The learned weight of each column, by name. It says which rows are alike.
+        Members learn theirs in the same way, and ask most about heavy columns.
     trust_ : Series
         The share of the vote that each kind of member was given. *Plain* members ask
         about single columns, *mixed* ones ask half of their questions about blends, and
@@ -137,9 +138,11 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
 
         random = check_random_state(self.random_state)
         folds = _deal_into_folds(labels, random)
-        weights = self._grow_members(cases, labels, folds, random)
+        self._grow_members(cases, labels, folds, random)
         self._calibrate(cases, labels, folds)
 
+        # These weights only explain. Learned on every row, they depend on no seed.
+        weights = learn_weights_on(cases, labels, np.arange(len(labels)))
         names = self._reader.encoder.names
         by_column = np.bincount(self._reader.columns, weights, len(names))
         self.weights_ = pd.Series(by_column, names, name="weight")
@@ -187,8 +190,7 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         labels: Ints,
         folds: Positions,
         random: np.random.RandomState,
-    ) -> Floats:
-        """Set the members, and return the attributes' weights, averaged over folds."""
+    ) -> None:
         # Weights are learned without a member's fold, or its votes there would flatter.
         outside = [np.flatnonzero(folds != fold) for fold in range(_N_FOLDS)]
         weights = in_threads(
@@ -203,7 +205,6 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
             return Member.grow(kind, cases, labels, outside[fold], n_slots, own, random)
 
         self._members = self._grow(grow, random)
-        return np.asarray(np.mean(weights, axis=0))
 
     def _calibrate(self, cases: Cases, labels: Ints, folds: Positions) -> None:
         by_kind = [self._members[kind :: len(KINDS)] for kind in range(len(KINDS))]

@@ -422,7 +422,8 @@ class Parts(NamedTuple):
 @kernel
 def _as_rows(answers: NDArray[np.uint32]) -> Rows:
     planes = np.zeros((1, PLANES, len(answers)), np.uint32)
-    planes[0, 0] = answers
+    for i in range(len(answers)):
+        planes[0, 0, i] = answers[i]
     return Rows(np.empty((0, len(answers)), np.int32), planes)
 
 
@@ -432,17 +433,19 @@ def _elect_in_part(
 ) -> None:
     """Set the ``thresholds`` of the elected, among rows that are sorted by class."""
     n_rows = len(labels)
-    opens_class = np.ones(n_rows + 1, np.bool_)
-    opens_class[1:-1] = labels[1:] != labels[:-1]
-    class_starts = np.flatnonzero(opens_class).astype(np.int32)
-    classes = (np.cumsum(opens_class[:-1]) - 1).astype(np.int32)
+    classes = np.zeros(n_rows, np.int32)  # Numbered from 0 within this part.
+    class_starts = np.zeros(n_rows + 1, np.int32)
+    for i in range(n_rows):
+        if i > 0:
+            classes[i] = classes[i - 1] + (labels[i] != labels[i - 1])
+        class_starts[classes[i] + 1] = i + 1
 
     found = np.zeros(n_rows, np.int32)
     sizes = np.zeros(n_rows, np.int32)
     rows = _as_rows(answers)
     find_neighbourhoods(measure, rows, classes, class_starts, 0, n_rows, found, sizes)
 
-    for number in range(len(class_starts) - 1):
+    for number in range(classes[-1] + 1):
         own = slice(class_starts[number], class_starts[number + 1])
         places = np.arange(own.stop - own.start, dtype=np.int32)
         winners, _ = elect(

@@ -1,4 +1,4 @@
-"""Ten public tables that come with the package, and a reader for your own."""
+"""Public tables that come with the package, and a reader for your own."""
 
 from ._catalogue import Description, describe, load, names
 from ._reading import read_table

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._base.checks import check_count
-from ._style import BLUE, GREY, PALE, RED, as_label, as_typed, shortened
+from ._style import BLUE, GREY, PALE, RED, as_label
 
 if TYPE_CHECKING:
     from ..classifiers import Explanation
@@ -68,12 +68,7 @@ def plot_explanation(
     widths = [table.shape[1], 1.6]
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=widths)
     _draw_values(left, table, explanation.cases["outcome"] == explanation.prediction)
-    _draw_pushes(right, pushes, explanation.prediction)
-    prediction = as_typed(shortened(explanation.prediction, 40))
-    figure.suptitle(
-        f"Predicted {prediction}, with a probability of {explanation.probability:.0%}",
-        fontsize="medium",
-    )
+    _draw_pushes(right, pushes, explanation)
     return figure
 
 
@@ -100,7 +95,7 @@ def _draw_values(ax: Axes, table: pd.DataFrame, agrees: pd.Series) -> None:
             alike = np.flatnonzero(values[name] == values.iloc[:, 0]) + _N_HEADINGS
             ax.barh(alike, 0.96, 0.92, place - 0.48, color=PALE)
 
-    names = [as_label(name, 24) for name in [*facts.index, *values.index]]
+    names = [as_label(name, 22, 2) for name in [*facts.index, *values.index]]
     ax.set_yticks(range(1, len(table)), names, fontsize=8)
     ax.axhline(_N_HEADINGS - 0.5, color=GREY, linewidth=0.8)
     ax.set(xlim=(-0.5, table.shape[1] - 0.5), ylim=(len(table) - 0.5, -0.5), xticks=[])
@@ -108,15 +103,16 @@ def _draw_values(ax: Axes, table: pd.DataFrame, agrees: pd.Series) -> None:
     ax.spines[:].set_visible(False)
 
 
-def _draw_pushes(ax: Axes, pushes: pd.Series, prediction: object) -> None:
+def _draw_pushes(ax: Axes, pushes: pd.Series, explanation: "Explanation") -> None:
     points = 100 * pushes.fillna(0).to_numpy()
     lines = np.arange(len(points)) + _N_HEADINGS
     ax.barh(lines, points, 0.6, color=np.where(points > 0, BLUE, RED).tolist())
     ax.vlines(0, lines[0] - 0.5, lines[-1] + 0.5, color=GREY, linewidth=0.8)
-    heading = f"push towards\n{as_label(prediction, 16)}"
-    ax.text(0, 1, heading, size=8, ha="center", va="center", in_layout=False)
+    prediction = as_label(explanation.prediction, 14)
+    heading = f"predicted\n{prediction}\nat {explanation.probability:.0%}"
+    ax.text(0, 1, heading, size=9, ha="center", va="center", in_layout=False)
     reach = 1.1 * max(np.abs(points).max(), 1)
     ax.set_xlim(-reach, reach)
-    ax.set_xlabel("Points", fontsize=8)
+    ax.set_xlabel("Push, in points", fontsize=8)
     ax.tick_params(left=False, labelsize=8)
     ax.spines[["left", "right", "top"]].set_visible(False)

@@ -2,6 +2,8 @@
 
 A question is "is the row above this cut on this axis?". An election compares every pair
 of rows in a part, so small parts keep a member's time nearly linear in its rows.
+
+Arrays are copied in loops, since assigning to a slice takes numba seconds to compile.
 """
 
 from typing import NamedTuple
@@ -98,8 +100,11 @@ def _purities(places: Scores, labels: Ints, rows: Positions, cuts: Scores) -> Fl
 @kernel
 def _choose_split(purities: Floats, random: np.random.Generator) -> int:
     """The best of a random half of the axes, or of all if that half has no good one."""
-    best = np.argmax(np.where(random.random(len(purities)) < 0.5, purities, -np.inf))
-    return int(best if purities[best] > 0 else np.argmax(purities))
+    best, highest = int(np.argmax(purities)), 0.0
+    for axis in range(len(purities)):
+        if random.random() < 0.5 and purities[axis] > highest:
+            best, highest = axis, purities[axis]
+    return best
 
 
 @kernel
@@ -129,7 +134,8 @@ def _divide(places: Scores, rows: Positions, axis: int, cut: float) -> int:
         is_above = places[row, axis] > cut
         n_above += is_above
         n_below += not is_above
-    rows[n_below:] = above[:n_above]
+    for place in range(n_above):
+        rows[n_below + place] = above[place]
     return n_below
 
 
@@ -174,7 +180,8 @@ def grow_tree(
 
         rows = rows[:PART_SIZE]
         children[parent, side] = ~n_parts
-        questions[n_parts] = _draw_cuts(places, rows, random)
+        for axis, cut in enumerate(_draw_cuts(places, rows, random)):
+            questions[n_parts, axis] = cut
         first = end = starts[n_parts]
         for row in rows:
             own = _answers(places, row, questions, n_parts)

@@ -121,7 +121,7 @@ def distinct_in_types_of(known: pd.Series, column: pd.Series) -> tuple[Array, Ar
 
 def _factorised(column: pd.Series) -> tuple[Array, Array]:
     """Its distinct values as objects, then None, and each row's place among them."""
-    places, distinct = pd.factorize(column.array)
+    places, distinct = column.array.factorize()
     values = np.fromiter([*distinct.astype(object), None], dtype=object)
     return values, places % len(values)
 

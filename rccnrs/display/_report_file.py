@@ -12,6 +12,7 @@ from ..evaluation import MulticlassReport, Report
 from ._board.board import decision_board
 from ._frames import as_image, drawing
 from ._report_figures import Plate, multiclass_plates, two_class_plates
+from ._style import legend_on
 
 _STYLE = """
 body {font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
@@ -157,6 +158,6 @@ def _move_legend_below(figure: Figure, ax: Axes) -> None:
         return
     labels = [text.get_text() for text in legend.texts]
     handles = filter(None, legend.legend_handles)
-    figure.legend(list(handles), labels, loc="outside lower left")
+    legend_on(figure, list(handles), labels, loc="outside lower left")
     figure.set_figheight(figure.get_figheight() + 0.2 * len(labels))
     legend.remove()

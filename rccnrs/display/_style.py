@@ -8,6 +8,8 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -96,6 +98,16 @@ def as_label(name: object, width: int, n_lines: int = 1) -> str:
     return as_typed(text if len(text) <= width else "\n".join(wrap(text, width)))
 
 
+def legend_on(
+    parent: Axes | Figure, handles: list[Any], labels: list[str], **options: Any
+) -> Legend:
+    # Set afterwards, or a name that starts with an underscore would be dropped.
+    legend = parent.legend(handles, [" "] * len(handles), **options)
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(label)
+    return legend
+
+
 def add_legend(ax: Axes, handles: list[Any], **options: Any) -> None:
     faint = [h for h in handles if isinstance(h, Line2D) and h.get_color() == _FAINT]
     shown = [handle for handle in handles if handle not in faint[1:]]
@@ -105,9 +117,6 @@ def add_legend(ax: Axes, handles: list[Any], **options: Any) -> None:
     if len(shown) > len(PALETTE):
         options = {"fontsize": "x-small", "labelspacing": 0.25} | options
 
-    # Set afterwards, or a name that starts with an underscore would be dropped.
-    legend = ax.legend(shown, [" "] * len(shown), **options)
-    for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set_text(label)
+    legend = legend_on(ax, shown, labels, **options)
     # Making room for a large legend inside the axes would shrink them to nothing.
     legend.set_in_layout("bbox_to_anchor" in options)

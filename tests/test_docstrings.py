@@ -3,6 +3,7 @@
 import inspect
 import re
 from dataclasses import fields, is_dataclass
+from functools import cached_property
 
 import pytest
 
@@ -19,7 +20,8 @@ def public_objects():
                 continue
             for member, method in inspect.getmembers(found, inspect.isroutine):
                 is_ours = str(getattr(method, "__module__", "")).startswith("rccnrs")
-                if is_ours and not member.startswith("_"):
+                is_method = not isinstance(method, cached_property)
+                if is_ours and is_method and not member.startswith("_"):
                     yield pytest.param(method, id=f"{name}.{member}")
 
 

@@ -26,7 +26,7 @@ from rccnrs import (
     experiments,
 )
 
-MIXED = [
+NUMERIC = [
     *["australian", "banana", "bupa", "contraceptive", "heart", "ionosphere"],
     *["magic", "phoneme", "pima", "satimage", "spambase", "vehicle"],
 ]
@@ -107,7 +107,7 @@ def run_split(group, table, wheel, seed):
 
 
 if __name__ == "__main__":
-    groups = {"mixed": MIXED, "nominal": NOMINAL, "fresh": FRESH}
+    groups = {"numeric": NUMERIC, "nominal": NOMINAL, "fresh": FRESH}
     splits = Parallel(n_jobs=-1, verbose=5)(
         delayed(run_split)(group, table, sys.argv[1], seed)
         for group, tables in groups.items()

@@ -24,6 +24,13 @@ def show_number(value: Any) -> str:
     return f"{value:.2g}" if 1e-12 < abs(value) < 0.0005 else f"{value:.3f}"
 
 
+def show_chance(probability: float) -> str:
+    """A whole percentage, which never rounds to certainty."""
+    if probability > 0.99:
+        return "over 99%"
+    return "under 1%" if probability < 0.01 else f"{probability:.0%}"
+
+
 def show_pvalue(pvalue: float) -> str:
     return "< 0.001" if pvalue < 0.001 else f"{pvalue:.3f}"
 

@@ -161,7 +161,7 @@ class EncodedTable:
 def _warn_of_amounts_as_text(cells: Cells) -> None:
     warn_caller(
         f"Column {cells.name!r} holds numbers or dates as text, such as "
-        f"{cells.distinct[0]!r}, so each is an unrelated category. To have it binned, "
+        f"{cells.distinct[0]!r}, so each is an unrelated category. For order to count, "
         "convert it with pandas.to_numeric or pandas.to_datetime. If they are codes, "
         'use astype("category").'
     )

@@ -183,6 +183,16 @@ def test_a_wide_table_of_noise_gives_it_no_confidence():
     assert brier_score_loss(labels[100:], model.predict_proba(table[100:])[:, 1]) < 0.28
 
 
+def test_a_gap_that_training_never_showed_makes_it_unsure():
+    table = np.random.RandomState(0).randn(600, 3)
+    model = PrecedentForestClassifier().fit(table[:500], table[:500, 0] > 0.25)
+    blanked = table[500:] * [np.nan, 1, 1]
+    with pytest.warns(UserWarning, match="unseen"):
+        chances, [why] = model.predict_proba(blanked), model.explain(blanked[:1])
+    assert 0.15 < chances[:, 1].mean() < 0.6
+    assert why.probability == chances[0].max()
+
+
 def test_twins_share_the_probability_as_they_share_the_outcomes():
     table = np.repeat([["a"], ["b"]], 1000, axis=0)
     labels = np.r_[np.arange(1000) < 200, np.arange(1000) < 700]
@@ -306,6 +316,7 @@ def test_an_explanation_keeps_users_text_as_text():
     model = PrecedentForestClassifier(15).fit(table, ["<b>", "no"] * 5)
     [why] = model.explain(table[:1])
     page = why._repr_html_()
+    assert "100%" not in repr(why).splitlines()[0]
     assert not any(markup in page for markup in ["<script>", "<b>", "$x$"])
     assert "y" * 80 in page
     assert why.table().loc["push", ["this case", "opposite"]].tolist() == [

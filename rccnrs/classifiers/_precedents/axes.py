@@ -32,6 +32,8 @@ class Axes(NamedTuple):
 
     A nominal attribute has a row for each slot.
     """
+    stand_ins: Scores
+    """By amount: the score to use in a gap. They are one random training row's."""
 
 
 class Blending(NamedTuple):
@@ -77,7 +79,7 @@ def draw_axes(
         features, rows, scales = _features(cases.take(few), blended, weights, first_of)
         directions = _discriminants(features * scales, labels[few], blending, random)
         terms[rows, len(single) :] = directions * scales[:, None]
-    return Axes(attributes, firsts, terms)
+    return Axes(attributes, firsts, terms, cases.scores[0].copy())
 
 
 def _order_values(
@@ -154,6 +156,8 @@ def project(axes: Axes, cases: Cases, rows: Positions) -> Scores:
             first = np.uintp(axes.firsts[number])
             if attribute < n_amounts:
                 score = cases.scores[row, attribute]
+                if np.isnan(score):
+                    score = axes.stand_ins[attribute]
                 second = first + np.uintp(1)
                 for axis in range(terms.shape[1]):
                     places[i, axis] += (

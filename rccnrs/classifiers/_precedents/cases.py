@@ -44,8 +44,8 @@ class Cases(NamedTuple):
         return Cases(self.scores.take(positions, 0), self.slots.take(positions, 0))
 
     def codes(self) -> Ints:
-        """Attributes × rows, with a rank for each amount. No gap may be left."""
-        ranks = np.rint(ndtr(self.scores.T) * TOP_RANK)
+        """Attributes × rows, with a rank for each amount. A gap is in the middle."""
+        ranks = np.rint(ndtr(np.nan_to_num(self.scores.T)) * TOP_RANK)
         return np.ascontiguousarray(np.vstack([ranks, self.slots.T]), np.int32)
 
 

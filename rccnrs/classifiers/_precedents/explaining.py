@@ -48,7 +48,7 @@ def explain_cases(
 
     explanations = []
     for block in row_blocks(as_read.n_rows, cells_per_row):
-        queries = forest._filler.fill(as_read.take(block))
+        queries = forest._filler.fill_familiar(as_read.take(block))
         chances = forest._probabilities(queries)
         winners = chances.argmax(axis=1)
         distances = _distances(queries, training, archive.weights)
@@ -136,7 +136,7 @@ def _chances_without(
 
     n_classes = len(forest.classes_)
     chances = block_by_block(
-        forest._probabilities, forest._filler.fill(variants), n_classes
+        forest._probabilities, forest._filler.fill_familiar(variants), n_classes
     )
     by_column = chances.reshape(len(rows), -1, _N_STAND_INS, n_classes).mean(axis=2)
     without = np.full((len(rows), len(forest.weights_)), np.nan)

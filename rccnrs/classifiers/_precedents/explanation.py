@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..._base.checks import check_count
-from ..._base.text import html_text
+from ..._base.text import html_text, show_chance
 
 THIS_CASE, OPPOSITE = "this case", "opposite"
 _MOST_COLUMNS_SHOWN = 25
@@ -103,7 +103,7 @@ class Explanation:
 
     def _summary(self) -> str:
         lines = [
-            f"Predicted {self.prediction!r}, at {self.probability:.0%}.",
+            f"Predicted {self.prediction!r}, at {show_chance(self.probability)}.",
             "A push is how many points of that probability a value adds or takes away.",
         ]
         n_columns = len(self.values)
@@ -124,8 +124,9 @@ def _show_value(value: Any) -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return "(missing)"
     if isinstance(value, float | np.floating):
-        # Six digits, but never fewer than stand before the point.
-        return f"{value:.0f}" if 1e6 <= abs(float(value)) < 1e15 else f"{value:.6g}"
+        if 1e4 <= abs(float(value)) < 1e15:  # Six digits would round off the cents.
+            return f"{value:.2f}".removesuffix(".00")
+        return f"{value:.6g}"
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     return str(value)

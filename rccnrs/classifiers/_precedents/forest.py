@@ -41,8 +41,15 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
 
     Numbers, dates and durations count by their rank, so they need no scaling. Text,
     booleans and categorical columns are nominal. Whole numbers that are only codes
-    should be given as text or as categories. A missing amount is estimated from the
-    row's other amounts, and the fact that it is missing is evidence too.
+    should be given as text or as categories. A nominal value counts if at least two
+    training rows have it, up to the 2,000 commonest of a column.
+
+    If a column of amounts had gaps in training, a gap is estimated from the row's other
+    amounts, and being missing is evidence too. If it had few or none, each member puts
+    another training row's value there, so the forest is less sure.
+
+    Do not oversample a rare class. Copies of a row would reach the members that left it
+    out, and make the probabilities too sure. Move the cut-off instead.
 
     Time and memory grow nearly in proportion to the rows. To explain itself, a fitted
     model keeps a copy of the training table, so guard a pickle as you would the data.
@@ -239,7 +246,7 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
 
     def _encode(self, X: Any) -> Cases:
         table = self._checked(X)
-        return self._filler.fill(self._reader.read(table))
+        return self._filler.fill_familiar(self._reader.read(table))
 
     def _vote_of(self, member: Member, queries: Cases) -> Floats:
         ballots = member.ballots(queries)

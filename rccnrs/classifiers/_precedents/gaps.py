@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._base.types import Floats
+from ..._base.types import Flags, Floats
 from .._compile import kernel
 from .cases import Cases, Scores
 
@@ -13,6 +13,7 @@ _GROUP = 128
 _RIDGE = 0.2
 _ROUNDS = 2
 _SWEEPS = 3
+_FEWEST_FAMILIAR_GAPS = 10
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,18 @@ class GapFiller:
 
     slopes: list[Floats]
     """For each group of amounts, a row of coefficients for each amount in it."""
+    is_familiar: Flags
+    """By amount: whether training showed enough gaps to judge their estimates."""
 
     @classmethod
     def learn(cls, cases: Cases) -> "GapFiller":
         groups = _groups(cases.n_amounts)
+        is_familiar = np.isnan(cases.scores).sum(axis=0) >= _FEWEST_FAMILIAR_GAPS
         estimates = np.nan_to_num(cases.scores)
         # Gaps filled with the mean weaken every correlation, so a second round follows.
         for _ in range(_ROUNDS):
-            filler = cls([_regressions(estimates[:, group]) for group in groups])
+            slopes = [_regressions(estimates[:, group]) for group in groups]
+            filler = cls(slopes, is_familiar)
             estimates = filler.fill(cases).scores
         return filler
 
@@ -36,6 +41,14 @@ class GapFiller:
         scores = cases.scores.copy()
         for group, slopes in zip(_groups(cases.n_amounts), self.slopes, strict=True):
             _fill(scores, group.start, slopes)
+        return Cases(scores, cases.slots)
+
+    def fill_familiar(self, cases: Cases) -> Cases:
+        """Leave the unfamiliar gaps, since members would take an estimate for a fact.
+
+        Each member puts its own stand-in there, and their votes then show the doubt.
+        """
+        scores = np.where(self.is_familiar, self.fill(cases).scores, cases.scores)
         return Cases(scores, cases.slots)
 
 

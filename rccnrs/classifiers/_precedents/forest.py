@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..._base.checks import check_count
 from ..._base.limits import check_training_limits
-from ..._base.types import Floats, Ints, Positions
+from ..._base.types import Flags, Floats, Ints, Positions, Table
 from .._estimator import all_or_nothing
 from .._members import Forest, noisy, thinned
 from .._threads import in_threads
@@ -222,8 +222,8 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         judged = thinned(np.flatnonzero(is_judged), n_most)
         rows = cases.take(judged)
 
-        def left_out_by(turn: int) -> Any:
-            return folds[judged] == turn % _N_FOLDS
+        def left_out_by(turn: int) -> Flags:
+            return np.asarray(folds[judged] == turn % _N_FOLDS)
 
         self._worth = np.ones(len(by_kind))  # Until the kinds have been judged.
         votes = np.array(
@@ -240,7 +240,7 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
     def _voters(self) -> list[Member]:
         return self._members
 
-    def _checked(self, X: Any) -> Any:
+    def _checked(self, X: Any) -> Table:
         check_is_fitted(self, "classes_")
         return check_table(self, X, reset=False)
 

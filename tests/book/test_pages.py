@@ -155,8 +155,10 @@ def step_through(explorer, captions):
 
 
 def test_every_released_address_leads_to_its_page(site, page):
-    released = (ROOT / "tests/released/cd210fe/pages.txt").read_text().split()
-    moved = [name for name in released if name not in PAGES]
+    lists = (ROOT / "tests/released").glob("*/pages.txt")
+    released = {name for path in lists for name in path.read_text().split()}
+    assert [name for name in released if not (site / f"{name}.html").exists()] == []
+    moved = sorted(released - set(PAGES))
     assert moved
     for name in moved:
         topic = re.sub(r"^book/(\d+-)?", "", name)

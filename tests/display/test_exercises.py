@@ -70,7 +70,7 @@ def test_the_tolerance_suits_any_size(size, sign):
 @pytest.mark.parametrize(
     ("key", "right", "wrong"),
     [
-        # These keys are from the released chapters.
+        # These keys are from the chapters of cd210fe.
         ("bbb965ab0c", [9 / 108, 0.083, "0.083", "8.3%", "1/12"], [0.08, "word"]),
         ("aea92132c4", [8 / 208, 0.038, 0.0385, 0.039], [0.037, 0.04]),
         ("8508d7adaf", ["ICC(2,1)", "icc(2, 1)"], ["ICC(3,1)", 2]),

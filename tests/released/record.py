@@ -1,9 +1,9 @@
 """Record what a release promises, by running that release's own code.
 
-    uv run python tests/released/record.py cd210fe
+    uv run python tests/released/record.py f2dbb90
 
 Pickles are promised only under the library versions that wrote them, so run this again
-whenever uv.lock changes one of LIBRARIES.
+for each release whenever uv.lock changes one of stored.LIBRARIES.
 """
 
 import gzip
@@ -16,59 +16,17 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from importlib.metadata import version
 from pathlib import Path
+from zipfile import ZipFile
 
-import pandas as pd
-from calls import as_data, behaviour_of, calls
-from surface import public_names
+import chapters
+import stored
+from plain_data import as_data
+from surface import RELEASES, calls_of, flags, public_names
 
 import rccnrs
-from rccnrs.cli import main
 
 HERE = Path(__file__).parent
-LIBRARIES = ["numpy", "pandas", "scikit-learn", "scipy"]
-# Together these use every flag of the command.
-RUNS = {
-    "paper": "--tables voting chess --fractions 0.1 --folds 2 3 --repeats 2 -q -j 1",
-    "imbalance": "--tables voting --repeats 1 --seed 3 --quiet --jobs 1",
-    "forest": "--tables voting --fractions 0.1 --repeats 2 -q -j 1",
-}
-
-
-def library_versions():
-    return {name: version(name) for name in LIBRARIES}
-
-
-def reproduce(study, path):
-    options = ["--study", study, "--output", str(path), *RUNS[study].split()]
-    return main(["reproduce", *options])
-
-
-def loans():
-    """Forty loans to fit and ten to predict, with text, numbers, gaps and dates."""
-    X, y = rccnrs.datasets.load("credit-g")
-    X = X.iloc[:50, :6].assign(
-        rate=[0.25, 0.5, None, 0.1, 0.1] * 10,
-        opened=pd.date_range("2020-01-01", periods=25).tolist() * 2,
-    )
-    return X[:40], y[:40], X[40:], y[40:50]
-
-
-def fitted_models():
-    X, y, X_new, _ = loans()
-    tree = rccnrs.experiments.baselines()["decision tree"]
-    models = {
-        "RCCNRS": rccnrs.RCCNRSClassifier(),
-        "weighted": rccnrs.RCCNRSClassifier("iof", "learned", conflicts="majority"),
-        "ERC1": rccnrs.ERC1Classifier(n_folds=3),
-        "ERC1 of trees": rccnrs.ERC1Classifier(tree, n_folds=2),
-        "ERC2": rccnrs.ERC2Classifier(n_folds=3),
-        "forest": rccnrs.RepresentativeForestClassifier(4),
-        "baseline": rccnrs.experiments.baselines()["logistic regression"],
-    }
-    fitted = {name: model.fit(X, y) for name, model in models.items()}
-    return fitted | {"ERC3": rccnrs.ERC3Classifier(n_folds=3).fit(X, y, X_new)}
 
 
 def write_json(path, by_name):
@@ -78,30 +36,45 @@ def write_json(path, by_name):
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def record(checkout, folder):
+def record_pickles(path, things, behaviour_of):
+    pickles = {name: pickle.dumps(thing) for name, thing in things.items()}
+    packed = gzip.compress(pickle.dumps(pickles), mtime=0)
+    path.with_suffix(".pickle.gz").write_bytes(packed)
+    expected = {name: as_data(behaviour_of(thing)) for name, thing in things.items()}
+    write_json(path.with_suffix(".json"), expected)
+
+
+def record_chapters(book, folder):
+    chapters.pack(book, folder / "chapters.zip")
+    with ZipFile(folder / "chapters.zip") as archive:
+        archive.extractall(book)
+    for chapter in chapters.chapters_in(folder / "chapters.zip"):
+        assert chapters.errors_of(chapter, book, chapters.NOTE_THE_ANSWERS) == []
+    lines = (book / "keys.jsonl").read_text().splitlines()
+    write_json(folder / "keys.json", dict(map(json.loads, lines)))
+
+
+def record(commit, checkout):
     assert Path(rccnrs.__file__).is_relative_to(checkout)
-    folder.mkdir(exist_ok=True)
+    (folder := HERE / commit).mkdir(exist_ok=True)
     write_json(folder / "names.json", public_names())
+    write_json(folder / "flags.json", flags())
     pages = re.findall(r"(?:root|file): (\S+)", (checkout / "_toc.yml").read_text())
     (folder / "pages.txt").write_text("\n".join(pages) + "\n")
 
-    program = calls(checkout, checkout / "book" / "results")
+    program = calls_of(commit, checkout, checkout / "book" / "results")
     results = {name: as_data(call()) for name, call in program.items()}
     write_json(folder / "calls.json", results)
 
-    models, new_rows = fitted_models(), loans()[2:]
-    pickles = {name: pickle.dumps(model) for name, model in models.items()}
-    packed = gzip.compress(pickle.dumps(pickles), mtime=0)
-    (folder / "models.pickle.gz").write_bytes(packed)
-    write_json(folder / "libraries.json", library_versions())
-    write_json(
-        folder / "models.json",
-        {name: as_data(behaviour_of(m, *new_rows)) for name, m in models.items()},
-    )
-
-    for study in RUNS:
-        (folder / f"{study}.csv").unlink(missing_ok=True)
-        assert reproduce(study, folder / f"{study}.csv") == 0
+    write_json(folder / "libraries.json", stored.library_versions())
+    record_pickles(folder / "models", stored.fitted_models(), stored.behaviour_of_model)
+    if commit == RELEASES[0]:  # The result files still have its format.
+        for study in stored.RUNS:
+            (folder / f"{study}.csv").unlink(missing_ok=True)
+            assert stored.reproduce(study, folder / f"{study}.csv") == 0
+    else:
+        record_pickles(folder / "results", stored.results(), stored.behaviour_of_result)
+    record_chapters(checkout / "book", folder)
 
 
 def unpack(commit, folder):
@@ -114,7 +87,7 @@ def unpack(commit, folder):
 if __name__ == "__main__":
     commit, *checkout = sys.argv[1:]
     if checkout:
-        record(Path(checkout[0]), HERE / commit)
+        record(commit, Path(checkout[0]))
     else:
         # Start again in a process that imports the release, not today's package.
         with tempfile.TemporaryDirectory() as scratch:

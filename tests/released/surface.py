@@ -1,9 +1,15 @@
-"""The public names of the installed package, with their arguments, as plain data."""
+"""The names, arguments and flags of the installed package, as plain data."""
 
+import contextlib
 import dataclasses
 import inspect
+import io
+import re
 from importlib import import_module
 
+from rccnrs.cli import main
+
+RELEASES = ["cd210fe", "f2dbb90"]
 MODULES = [
     "rccnrs",
     "rccnrs.classifiers",
@@ -13,6 +19,34 @@ MODULES = [
     "rccnrs.experiments",
 ]
 BY_POSITION = ["POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"]
+
+
+def calls_of(release, folder, results):
+    """The calls of that release's program, and of those before it."""
+    found = {}
+    for each in RELEASES[: RELEASES.index(release) + 1]:
+        found |= import_module(f"calls_{each}").calls(folder, results)
+    return found
+
+
+def flags():
+    """Each command, with the flags that its help lists."""
+    commands = re.findall(r"^    (\w+)\s", help_of(), re.MULTILINE)
+    return {
+        name: sorted(
+            set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", help_of(*name.split())))
+        )
+        for name in ["", *commands]
+    }
+
+
+def help_of(*command):
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as text,
+        contextlib.suppress(SystemExit),
+    ):
+        main([*command, "--help"])
+    return re.sub(r"\x1b\[[\d;]*m", "", text.getvalue())
 
 
 def public_names():
@@ -39,6 +73,14 @@ def members_of(cls):
         if not name.startswith(("_", "set_")) and name not in members:
             members[name] = arguments_of(getattr(cls, name))
     return members
+
+
+def look_up(dotted_name):
+    """The arguments of a name today, even if it is no longer listed in ``__all__``."""
+    module = max((m for m in MODULES if dotted_name.startswith(f"{m}.")), key=len)
+    name, *member = dotted_name.removeprefix(f"{module}.").split(".")
+    thing = getattr(import_module(module), name)
+    return members_of(thing)[member[0]] if member else arguments_of(thing)
 
 
 def arguments_of(thing):

@@ -1,50 +1,81 @@
-"""What commit cd210fe released keeps working. record.py wrote the expectations."""
+"""What each release promised still holds. record.py wrote the expectations."""
 
 import gzip
 import json
 import pickle
 import re
 import shutil
+from html import unescape
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
-from calls import as_data, behaviour_of, calls, differences
-from record import RUNS, library_versions, loans, reproduce
-from surface import breaks, public_names
+from plain_data import as_data, differences
+from stored import (
+    RUNS,
+    behaviour_of_model,
+    behaviour_of_result,
+    library_versions,
+    loans,
+    reproduce,
+)
+from surface import RELEASES, breaks, calls_of, flags, look_up
 
 from rccnrs import display
 from rccnrs.cli import main
 
-ROOT = Path(__file__).parents[2]
-RELEASE = Path(__file__).with_name("cd210fe")
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
 CORRECTED_DEFAULTS = {
-    "rccnrs.evaluation.ConfusionMatrix: ordered has another default": (
-        "True made weighted kappa trust the alphabetical order of a crosstab"
-    ),
+    # True made weighted kappa trust the alphabetical order of a crosstab.
+    "cd210fe": ["rccnrs.evaluation.ConfusionMatrix: ordered has another default"],
 }
 CORRECTED_RESULTS = {
     # Its intervals, which held the truth as little as 72% of the time, and its test of
     # two AUCs where the sample is too small for DeLong's.
-    "report": r"\[\d\]\.(low|high|statistic|pvalue|pvalue_holm)\[",
+    ("cd210fe", "report"): r"\[\d\]\.(low|high|statistic|pvalue|pvalue_holm)\[",
     # Verdicts that said more than a reconstruction can show, and what they rest on.
-    "check_claims": r"\[1\]\.(statement|verdict|holds|fails|unclear)\[",
+    ("cd210fe", "check_claims"): r"\[1\]\.(statement|verdict|holds|fails|unclear)\[",
 }
 
 
-def recorded(name):
-    return json.loads((RELEASE / f"{name}.json").read_text())
+def recorded(release, kind):
+    return json.loads((HERE / release / f"{kind}.json").read_text())
 
 
-def test_every_name_takes_the_arguments_that_it_took():
-    today, faults = public_names(), []
-    for name, arguments in recorded("names").items():
-        if name not in today:
-            faults.append(f"{name} is gone")
-        elif arguments is not None:
-            faults += [f"{name}: {fault}" for fault in breaks(arguments, today[name])]
-    assert faults == list(CORRECTED_DEFAULTS)
+def each_recorded(kind, releases=RELEASES):
+    return [(release, name) for release in releases for name in recorded(release, kind)]
+
+
+def unpickled(release, kind, name):
+    if recorded(release, "libraries") != library_versions():
+        pytest.skip("it was pickled under other library versions; see record.py")
+    packed = (HERE / release / f"{kind}.pickle.gz").read_bytes()
+    return pickle.loads(pickle.loads(gzip.decompress(packed))[name])
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_name_takes_the_arguments_that_it_took(release):
+    faults = []
+    for name, arguments in recorded(release, "names").items():
+        today = look_up(name)
+        if arguments is not None:
+            faults += [f"{name}: {fault}" for fault in breaks(arguments, today)]
+    assert faults == CORRECTED_DEFAULTS.get(release, [])
+
+
+def test_every_chapter_keeps_the_number_that_it_had_in_1_1_0():
+    def chapters(path):
+        return re.findall(r"book/\d\d-\S+", path.read_text())
+
+    released = chapters(HERE / "f2dbb90" / "pages.txt")
+    assert chapters(ROOT / "_toc.yml")[:27] == released
+
+
+@pytest.mark.parametrize(("release", "command"), each_recorded("flags"))
+def test_every_command_takes_the_flags_that_it_took(release, command):
+    assert set(recorded(release, "flags")[command]) <= set(flags()[command])
 
 
 @pytest.mark.parametrize(
@@ -64,23 +95,37 @@ def test_a_changed_argument_would_be_noticed(today, fault):
 
 
 @pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
-@pytest.mark.parametrize("name", [n for n in recorded("calls") if n != "answer_key"])
-def test_every_call_gives_what_it_gave(name, tmp_path):
-    result = calls(tmp_path, ROOT / "book" / "results")[name]()
+@pytest.mark.parametrize(("release", "name"), each_recorded("calls"))
+def test_every_call_gives_what_it_gave(release, name, tmp_path, capsys):
+    expected = recorded(release, "calls")[name]
+    result = calls_of(release, tmp_path, ROOT / "book" / "results")[name]()
     plt.close("all")
     if name == "names":  # More tables may be bundled.
-        result = [table for table in result if table in recorded("calls")[name]]
-    changes = list(differences(recorded("calls")[name], as_data(result)))
-    if name in CORRECTED_RESULTS:
-        changes = [c for c in changes if not re.match(CORRECTED_RESULTS[name], c)]
-    assert changes == []
+        result = [table for table in result if table in expected]
+    if name == "answer_key":  # Only check reads a key, so its spelling may change.
+        result, expected = [
+            [reply(capsys, [2 / 3, "word", last], key)[:8] for last in (True, False)]
+            for key in (result, expected)
+        ]
+        assert expected == ["Correct.", "Not yet."]
+    corrected = CORRECTED_RESULTS.get((release, name), "$^")
+    changes = differences(expected, as_data(result))
+    assert [change for change in changes if not re.match(corrected, change)] == []
 
 
-def test_a_released_key_still_knows_its_answer(capsys):
-    """A key is only ever passed to check, so a new one may be spelt differently."""
-    display.check([2 / 3, "word", True], recorded("calls")["answer_key"])
-    display.check([2 / 3, "word", False], recorded("calls")["answer_key"])
-    assert capsys.readouterr().out.startswith("Correct.\nNot yet.")
+def reply(capsys, answer, key):
+    capsys.readouterr()
+    display.check(answer, key)
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_exercise_key_still_knows_its_answer(release, capsys):
+    keys = recorded(release, "keys")
+    assert len(keys) > 50
+    for key, answer in keys.items():
+        assert reply(capsys, answer, key) == "Correct.\n"
+        assert reply(capsys, [-12345, *answer[1:]], key).startswith("Not yet.")
 
 
 @pytest.mark.parametrize("today", [{}, {"a": [1.0]}, {"a": [1.1, "x"]}, {"a": None}])
@@ -88,32 +133,47 @@ def test_a_changed_result_would_be_noticed(today):
     assert len(list(differences({"a": [1.0, "x"]}, today))) == 1
 
 
-@pytest.mark.skipif(
-    recorded("libraries") != library_versions(),
-    reason="the models were pickled under other library versions; see record.py",
-)
-@pytest.mark.parametrize("name", recorded("models"))
-def test_a_pickled_model_loads_and_predicts_the_same(name):
-    pickles = pickle.loads(gzip.decompress((RELEASE / "models.pickle.gz").read_bytes()))
-    model = pickle.loads(pickles[name])
-    X, y, X_new, y_new = loans()
-    found = as_data(behaviour_of(model, X_new, y_new))
-    assert list(differences(recorded("models")[name], found)) == []
+@pytest.mark.parametrize(("release", "name"), each_recorded("models"))
+def test_a_pickled_model_loads_and_predicts_the_same(release, name):
+    model = unpickled(release, "models", name)
+    found = as_data(behaviour_of_model(model))
+    assert list(differences(recorded(release, "models")[name], found)) == []
 
+    X, y, X_new, _ = loans()
     unlabelled = {"X_unlabeled": X_new} if name == "ERC3" else {}
     refitted = pickle.loads(pickle.dumps(model.fit(X, y, **unlabelled)))
     assert len(refitted.predict(X_new)) == len(X_new)
 
 
+@pytest.mark.parametrize(("release", "name"), each_recorded("results", RELEASES[1:]))
+def test_a_pickled_result_opens_whole(release, name):
+    result = unpickled(release, "results", name)
+    found = as_data(behaviour_of_result(pickle.loads(pickle.dumps(result))))
+    assert list(differences(recorded(release, "results")[name], found)) == []
+    assert repr(result)
+
+
+@pytest.mark.parametrize("name", ["report", "multiclass report"])
+@pytest.mark.parametrize("release", RELEASES[1:])
+def test_a_pickled_report_can_still_be_saved(release, name, tmp_path):
+    report = unpickled(release, "results", name)
+    page = display.save_report(report, tmp_path / "report.html").read_text("utf-8")
+    assert report.advice[0] in unescape(page)
+    assert json.loads(json.dumps(report.to_dict()))["advice"] == report.advice
+
+
 @pytest.mark.parametrize("study", RUNS)
 def test_a_half_done_result_file_resumes(study, tmp_path):
-    whole = (RELEASE / f"{study}.csv").read_bytes()
+    whole = (HERE / RELEASES[0] / f"{study}.csv").read_bytes()
     half = whole[: len(whole) * 2 // 3]
     (path := tmp_path / f"{study}.csv").write_bytes(half)
-    shutil.copy(RELEASE / f"{study}.settings.json", tmp_path)
+    shutil.copy(HERE / RELEASES[0] / f"{study}.settings.json", tmp_path)
     assert reproduce(study, path) == 0
 
-    found, expected = pd.read_csv(path), pd.read_csv(RELEASE / f"{study}.csv")
+    found, expected = (
+        pd.read_csv(path),
+        pd.read_csv(HERE / RELEASES[0] / f"{study}.csv"),
+    )
     # Which of two equally near rows scikit-learn's 1-NN takes depends on the machine.
     settled = expected["classifier"] != "1-NN"
     pd.testing.assert_frame_equal(found[settled], expected[settled])

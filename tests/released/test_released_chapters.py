@@ -1,0 +1,30 @@
+"""The chapters of each release run against today's package, and their claims hold."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from chapters import chapters_in, errors_of
+from surface import RELEASES
+
+HERE = Path(__file__).parent
+# Asserts on a result that has since been corrected.
+EXCUSED = {
+    # The verdicts said more than a reconstruction can show.
+    ("cd210fe", "15-reproduction"): ["cell 12: AssertionError"],
+}
+
+
+@pytest.mark.parametrize(
+    ("release", "chapter"),
+    [
+        (r, chapter)
+        for r in RELEASES
+        for chapter in chapters_in(HERE / r / "chapters.zip")
+    ],
+)
+def test_a_released_chapter_runs(release, chapter, tmp_path):
+    shutil.unpack_archive(HERE / release / "chapters.zip", tmp_path)
+    shutil.copytree(HERE.parents[1] / "book" / "results", tmp_path / "results")
+    errors = [": ".join(e.split(": ")[:2]) for e in errors_of(chapter, tmp_path)]
+    assert errors == EXCUSED.get((release, chapter), [])

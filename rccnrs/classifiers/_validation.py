@@ -70,6 +70,7 @@ def number_classes(y: Array) -> tuple[Array, NDArray[np.int32]]:
 
 
 def with_nominal_input(tags: Any) -> Any:
-    """Declare to scikit-learn that text and missing values are welcome."""
-    tags.input_tags.string = tags.input_tags.allow_nan = True
+    """Declare to scikit-learn that categories, text and missing values are welcome."""
+    accepted = tags.input_tags
+    accepted.categorical = accepted.string = accepted.allow_nan = True
     return tags

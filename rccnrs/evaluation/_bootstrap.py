@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
+from sklearn.utils.metadata_routing import MetadataRequest
 
 from .._base.checks import check_count
 from .._base.types import Positions
@@ -106,6 +107,24 @@ class OutOfBagBootstrap:
         20
         """
         return self.n_splits
+
+    def get_metadata_routing(self) -> Any:
+        """Ask for ``groups``, as ``GroupKFold`` does under metadata routing.
+
+        Returns
+        -------
+        sklearn.utils.metadata_routing.MetadataRequest
+            The request, which scikit-learn reads.
+
+        Examples
+        --------
+        >>> from rccnrs.evaluation import OutOfBagBootstrap
+        >>> OutOfBagBootstrap().get_metadata_routing().split.requests
+        {'groups': True}
+        """
+        request = MetadataRequest(owner=type(self).__name__)
+        request.split.add_request(param="groups", alias=True)
+        return request
 
 
 def _resampler_for(X: Any, groups: Any) -> Resampler:

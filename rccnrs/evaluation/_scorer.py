@@ -1,7 +1,8 @@
 """Our measures in the form that scikit-learn's model selection takes."""
 
+from dataclasses import dataclass, field
 from inspect import isfunction
-from typing import Any
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from sklearn.metrics import log_loss, make_scorer, roc_auc_score
@@ -13,7 +14,7 @@ from ._counting import confusion_matrix
 from ._measures import Measure, MeasureLike, as_measure
 from ._sweep import sweep
 
-_OF_THE_RANKING = ("average_precision", "break_even")
+_OF_SCORES = ("roc_auc", "average_precision", "break_even", "brier", "log_loss")
 _SCORES = ("decision_function", "predict_proba")
 
 
@@ -21,8 +22,9 @@ def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
     """A measure as ``scoring=`` for scikit-learn.
 
     It serves ``GridSearchCV``, ``cross_validate`` and ``TunedThresholdClassifierCV``,
-    and a search that holds it can be pickled. Since scikit-learn takes the greatest
-    score for the best, a measure that is better when lower comes back negated.
+    alone or beside other scorers, and a search that holds it can be pickled. Since
+    scikit-learn takes the greatest score for the best, a measure that is better when
+    lower comes back negated.
 
     Where a measure is undefined, as precision is when no row is flagged, the score is
     what tossing a coin would get. A NaN would win the search for a threshold.
@@ -55,23 +57,8 @@ def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
     -1.25
     """
     name = measure if isinstance(measure, str) else None
-    if name == "log_loss":
-        return make_scorer(
-            _log_loss, response_method="predict_proba", greater_is_better=False
-        )
-    if name == "brier":
-        return make_scorer(
-            _brier,
-            response_method="predict_proba",
-            greater_is_better=False,
-            pos_label=pos_label,
-        )
-    if name == "roc_auc" and pos_label is None:
-        return make_scorer(_roc_auc, response_method=_SCORES[::-1])
-    if name in ("roc_auc", *_OF_THE_RANKING):
-        return make_scorer(
-            _of_ranking, response_method=_SCORES, measure=name, pos_label=pos_label
-        )
+    if name in _OF_SCORES:
+        return ScorerOfScores(name, pos_label, _make_scorer_of_scores(name, pos_label))
     if name == "macro_f1" or (name in OF_ALL_CLASSES and pos_label is None):
         return make_scorer(_of_all_classes, measure=name)
     _refuse_function_of_rows(measure)
@@ -84,6 +71,54 @@ def scorer(measure: MeasureLike, pos_label: Any = None) -> Any:
     )
 
 
+@dataclass
+class ScorerOfScores:
+    """One of scikit-learn's scorers, kept apart from the others in a ``scoring`` dict.
+
+    Those share a model's scores, whichever class each takes for positive. So the first
+    to ask would decide which way up the rest see them. Any other callable asks afresh.
+    """
+
+    measure: str
+    pos_label: Any
+    wrapped: Any = field(repr=False)
+
+    def __call__(self, *arguments: Any, **metadata: Any) -> float:
+        return float(self.wrapped(*arguments, **metadata))
+
+    def set_score_request(self, **requests: Any) -> Self:
+        self.wrapped.set_score_request(**requests)
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        return self.wrapped.get_metadata_routing()
+
+    def _accept_sample_weight(self) -> bool:
+        """What a search asks, when metadata routing is off."""
+        return True
+
+    @property
+    def _score_func(self) -> NoReturn:
+        """What ``TunedThresholdClassifierCV`` first asks of its ``scoring``."""
+        raise ValueError(
+            f"{self.measure} judges the scores, so it cannot tune a threshold. Use a "
+            'measure that depends on one, such as "kappa" or a cost.'
+        )
+
+
+def _make_scorer_of_scores(name: str, pos_label: Any) -> Any:
+    loss = {"response_method": "predict_proba", "greater_is_better": False}
+    if name == "log_loss":
+        return make_scorer(_log_loss, **loss)
+    if name == "brier":
+        return make_scorer(_brier, pos_label=pos_label, **loss)
+    if name == "roc_auc" and pos_label is None:
+        return make_scorer(_roc_auc, response_method=_SCORES[::-1])
+    return make_scorer(
+        _of_ranking, response_method=_SCORES, measure=name, pos_label=pos_label
+    )
+
+
 def _refuse_function_of_rows(measure: MeasureLike) -> None:
     home = str(getattr(measure, "__module__", ""))
     if isfunction(measure) and home.startswith(("sklearn.", "rccnrs.")):
@@ -91,15 +126,6 @@ def _refuse_function_of_rows(measure: MeasureLike) -> None:
             f"{measure.__name__} takes columns, and a measure takes the four counts. "
             'Name the measure, as in scorer("kappa"), or use make_scorer from '
             "scikit-learn."
-        )
-
-
-def _refuse_labels(measure: str, scores: Any) -> None:
-    # TunedThresholdClassifierCV passes the labels that each threshold gives.
-    if np.asarray(scores).dtype.kind != "f":
-        raise ValueError(
-            f"{measure} judges scores, and was given labels. It cannot tune a "
-            'threshold: use a measure that depends on one, such as "kappa" or a cost.'
         )
 
 
@@ -134,26 +160,22 @@ def _of_all_classes(
 def _of_ranking(
     y_true: Any, scores: Any, *, measure: str, pos_label: Any, sample_weight: Any = None
 ) -> float:
-    _refuse_labels(measure, scores)
     return float(getattr(sweep(y_true, scores, pos_label, sample_weight), measure))
 
 
 def _roc_auc(y_true: Any, scores: Any, *, sample_weight: Any = None) -> float:
-    _refuse_labels("roc_auc", scores)
     return float(
         roc_auc_score(y_true, scores, multi_class="ovr", sample_weight=sample_weight)
     )
 
 
 def _log_loss(y_true: Any, probabilities: Any, *, sample_weight: Any = None) -> float:
-    _refuse_labels("log_loss", probabilities)
     return float(log_loss(y_true, probabilities, sample_weight=sample_weight))
 
 
 def _brier(
     y_true: Any, probabilities: Any, *, pos_label: Any, sample_weight: Any = None
 ) -> float:
-    _refuse_labels("brier", probabilities)
     truth, values = as_columns(y_true=y_true, probabilities=probabilities)
     positive, _ = find_positives(truth, pos_label)
     return float(np.average((values - positive) ** 2, weights=sample_weight))

@@ -47,6 +47,7 @@ def test_check_estimator(model):
 @models
 def test_tags(model):
     accepted = get_tags(model).input_tags
+    assert accepted.categorical
     assert accepted.string
     assert accepted.allow_nan
 

@@ -3,11 +3,12 @@
 import pickle
 import subprocess
 import sys
+from itertools import permutations
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn import metrics
+from sklearn import config_context, metrics
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
@@ -17,6 +18,8 @@ from sklearn.model_selection import (
     cross_val_score,
     cross_validate,
 )
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import Pipeline
 
 from rccnrs import evaluation as ev
 from rccnrs.evaluation._measures import _BY_NAME
@@ -73,6 +76,63 @@ def test_two_classes_against_scikit_learn(ours, theirs):
 def test_many_classes_against_scikit_learn(ours, theirs):
     y = np.where(X[:, 0] > 0.5, "other", LABELS)
     assert_allclose(folds(ev.scorer(ours), y), folds(theirs, y))
+
+
+def test_each_scorer_gives_the_same_alone_and_beside_any_other():
+    scorers = {
+        f"{name} of {label}": ev.scorer(name, label)
+        for name in ["roc_auc", "average_precision", "brier", "log_loss", "recall"]
+        for label in ["bad", "good"]
+    }
+    scorers["AUC of no class"] = ev.scorer("roc_auc")
+    for method in ["predict_proba", "decision_function"]:
+        scorers[f"theirs, by {method}"] = metrics.make_scorer(
+            metrics.average_precision_score, response_method=method, pos_label="bad"
+        )
+    model = LogisticRegression().fit(X, LABELS)
+    alone = {name: each(model, X, LABELS) for name, each in scorers.items()}
+    for pair in permutations(scorers, 2):
+        both = metrics.check_scoring(model, {name: scorers[name] for name in pair})
+        assert both(model, X, LABELS) == {name: alone[name] for name in pair}
+
+
+def test_a_search_by_two_scorers_does_not_pick_a_constant_model():
+    scoring = {name: ev.scorer(name, "bad") for name in ["log_loss", "roc_auc"]}
+    grid = [{"model": [DummyClassifier(), GaussianNB()]}]
+    search = GridSearchCV(
+        Pipeline([("model", GaussianNB())]), grid, scoring=scoring, refit="roc_auc"
+    ).fit(X, LABELS)
+    assert search.best_score_ == pytest.approx(folds("roc_auc", Y, GaussianNB()).mean())
+
+
+@pytest.mark.parametrize("routing", [False, True])
+@pytest.mark.parametrize("ours", ["roc_auc", "recall"])
+def test_weights_reach_a_scorer_in_a_search(ours, routing):
+    found = []
+    with config_context(enable_metadata_routing=routing):
+        for each in (ev.scorer(ours, 1), metrics.get_scorer(ours)):
+            model = LogisticRegression()
+            if routing:
+                model.set_fit_request(sample_weight=True)
+                each = each.set_score_request(sample_weight=True)
+            search = GridSearchCV(model, {"C": [1]}, scoring={"it": each}, refit="it")
+            found.append(search.fit(X, Y, sample_weight=np.exp(X[:, 0])).best_score_)
+    assert found[0] == pytest.approx(found[1])
+
+
+def test_the_bootstrap_keeps_groups_whole_under_metadata_routing():
+    groups = np.arange(200) // 4
+    with config_context(enable_metadata_routing=True):
+        rows = cross_validate(
+            DummyClassifier(),
+            X,
+            Y,
+            cv=ev.OutOfBagBootstrap(3, random_state=0),
+            params={"groups": groups},
+            return_indices=True,
+        )["indices"]
+    for train, test in zip(rows["train"], rows["test"], strict=True):
+        assert set(groups[train]).isdisjoint(groups[test])
 
 
 def test_a_model_without_probabilities_can_be_ranked():
@@ -140,7 +200,7 @@ def test_a_bare_measure_points_to_scorer(use):
         use(LogisticRegression())
 
 
-@pytest.mark.parametrize("y", [Y, Y == 1, LABELS])
+@pytest.mark.parametrize("y", [Y, Y == 1, 1.0 * Y, LABELS])
 @pytest.mark.parametrize("measure", ["roc_auc", "break_even", "brier", "log_loss"])
 def test_a_measure_of_the_scores_cannot_tune_a_threshold(measure, y):
     scoring = ev.scorer(measure, pos_label=y.max() if y.dtype.kind != "U" else "bad")

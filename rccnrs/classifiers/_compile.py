@@ -1,7 +1,10 @@
-"""Compiling the inner loops with numba."""
+"""Compiling the inner loops with numba, and calling them safely."""
 
-from collections.abc import Callable
-from typing import TypeVar, cast
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -17,6 +20,33 @@ def kernel(function: Function) -> Function:
         return np.errstate(over="ignore", divide="ignore")(function)
     options = {"nogil": True, "error_model": "numpy"}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # Nowhere to write: each process compiles for itself.
-        return cast(Function, numba.njit(**options)(function))
+        compiled = numba.njit(**options)(function)
+
+    guarded: Any = _holding_back_ctrl_c()(compiled)
+    # One kernel that calls another sees through the guard.
+    guarded._numba_type_ = numba.typeof(compiled)
+    return cast(Function, guarded)
+
+
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """Let Ctrl-C take effect when the block ends, and not inside it.
+
+    numba runs Python code to build what a kernel returns, and does not expect that
+    code to raise. A KeyboardInterrupt there can crash the interpreter.
+    """
+    handler = signal.getsignal(signal.SIGINT)
+    # Python runs its handlers in the main thread alone.
+    if not callable(handler) or threading.current_thread() != threading.main_thread():
+        yield
+        return
+    held = []
+    signal.signal(signal.SIGINT, lambda *arguments: held.append(arguments))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if held:
+            handler(*held[0])

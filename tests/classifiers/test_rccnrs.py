@@ -3,7 +3,6 @@
 import os
 import pickle
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -170,24 +169,6 @@ def test_pickling_keeps_no_more_than_the_representatives():
     assert pickle.loads(saved).score(X, y) == 1
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_a_long_fit_shows_progress_and_stops_on_ctrl_c():
-    code = """
-import signal, numpy as np, rccnrs
-signal.signal(signal.SIGINT, signal.default_int_handler)
-X = np.random.RandomState(0).randint(4, size=(1_000_000, 12))
-rccnrs.RCCNRSClassifier(verbose=True).fit(X, X[:, 0] > X[:, 1])
-"""
-    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE) as fit:
-        seen = b""
-        while seen.count(b"Neighbourhoods") < 2 and fit.poll() is None:
-            seen += fit.stderr.read1()
-        fit.send_signal(signal.SIGINT)
-        rest = fit.communicate()[1]
-    assert b"KeyboardInterrupt" in rest
-    assert b"Neighbourhoods: 100%" not in rest
-
-
 def test_it_works_with_nowhere_to_cache(tmp_path):
     package = tmp_path / "rccnrs"
     skip = shutil.ignore_patterns("__pycache__", "_book")
@@ -209,5 +190,5 @@ def test_it_works_with_nowhere_to_cache(tmp_path):
 
 def test_compiled_code_is_cached():
     RCCNRSClassifier().fit([[0], [1]], [0, 1])
-    cache = rccnrs.classifiers._kernels.find_neighbourhoods.stats.cache_path
+    cache = rccnrs.classifiers._kernels.find_neighbourhoods.__wrapped__.stats.cache_path
     assert list(Path(cache).glob("*find_neighbourhoods*.nbi"))

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from .frames import as_pandas
+from .limits import MAX_RESAMPLES, check_limit
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -19,6 +20,12 @@ def check_count(name: str, value: Any, least: int) -> None:
         raise ValueError(
             f"{name} must be a whole number of at least {least}, not {value!r}."
         )
+
+
+def check_resamples(n_resamples: Any) -> None:
+    check_count("n_resamples", n_resamples, 1)
+    remedy = "A few thousand leave less noise than the rows themselves do."
+    check_limit("n_resamples", n_resamples, MAX_RESAMPLES, "samples", remedy)
 
 
 def check_sweep(name: str, swept: Any) -> None:

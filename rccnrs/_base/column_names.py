@@ -5,11 +5,12 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from .frames import as_pandas
+from .text import words_in
 from .warn import warn_caller
 
 _ID = re.compile(
-    r"id|index|item|subject|rater|fold|unnamed: 0|(item|subject|case|patient|row)id"
-    r"|.+[ _]id"
+    r"id|index|row|item|subject|rater|fold|unnamed 0|(item|subject|case|patient|row)id"
+    r"|.+ id"
 )
 _SUMMARIES = {"all", "total", "sum", "mean", "avg", "average", "median"}
 
@@ -20,7 +21,7 @@ def name_of(column: Any) -> str | None:
 
 
 def names_an_id(name: Hashable) -> bool:
-    return bool(_ID.fullmatch(str(name).strip().lower()))
+    return bool(_ID.fullmatch(" ".join(words_in(name))))
 
 
 def names_a_summary(name: Hashable) -> bool:

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from .amounts import as_floats
+from .amounts import as_floats, scale_of
 from .frames import as_pandas
-from .rows import check_row_order, unmasked
+from .rows import as_table, check_row_order, unmasked
+from .text import quoted
 from .types import Array, Floats
 
 
@@ -34,16 +36,17 @@ def as_weighted_columns(
 
 def _as_column(name: str, values: Any) -> Array:
     values = as_pandas(values)
-    column = unmasked(values)
-    if column.dtype.kind in "US" and not isinstance(values, np.ndarray):
-        column = np.array(values, dtype=object)  # NumPy made text of any 1 or NaN.
-    if column.ndim == 2 and column.shape[1] == 1:
-        column = column[:, 0]
     if hasattr(values, "fit") and hasattr(values, "get_params"):
         raise ValueError(
             f"{name} must be a column of values, not a model. For scoring= in "
             'scikit-learn, use a scorer, such as rccnrs.evaluation.scorer("kappa").'
         )
+    refuse_several_labels(name, values)
+    column = unmasked(values)
+    if column.dtype.kind in "US" and not isinstance(values, np.ndarray):
+        column = np.array(values, dtype=object)  # NumPy made text of any 1 or NaN.
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
     if column.ndim == 0:
         raise ValueError(
             f"{name} must be a list, array or series, not a {type(values).__name__}."
@@ -51,11 +54,38 @@ def _as_column(name: str, values: Any) -> Array:
     if column.ndim != 1:
         raise ValueError(
             f"{name} must hold one value for each row, but has shape {column.shape}. "
-            "From predict_proba, pass the positive class's column."
+            "From predict_proba, pass the positive class's column. From one-hot "
+            "labels, pass their argmax(axis=1)."
         )
     if len(column) == 0:
         raise ValueError(f"{name} is empty.")
     return column
+
+
+def refuse_several_labels(name: str, values: Any) -> None:
+    """Refuse multi-label input: a list of labels for each row, or a table of ticks."""
+    table: Any = as_table(values)
+    if table.ndim == 1 and table.dtype == object:
+        # In a series a tuple can be one value, such as a site and a patient.
+        kinds = {list, set, frozenset, np.ndarray} | (
+            {tuple} if table is not values else set()
+        )
+        has_several = not kinds.isdisjoint(map(type, table))
+    else:
+        is_wide = table.ndim == 2 and table.shape[1] > 1
+        has_several = is_wide and (sparse.issparse(table) or not _are_scores(table))
+    if has_several:
+        raise ValueError(
+            f"{name} has several labels for a row, and only one is allowed. Judge each "
+            "label on its own, as a column of 0s and 1s."
+        )
+
+
+def _are_scores(table: Any) -> bool:
+    """Whether it has a number for each class, and so still means one label a row."""
+    numbers = pd.DataFrame(table).infer_objects().select_dtypes(["number", "bool"])
+    cells = numbers.to_numpy(dtype=float, na_value=np.nan)
+    return bool((cells % 1 > 0).any() or (cells.sum(axis=1) == 1).all())
 
 
 def as_numbers(name: str, values: Array) -> Array:
@@ -68,6 +98,8 @@ def as_numbers(name: str, values: Array) -> Array:
         )
     if values.dtype.kind in "iuf":
         return values
+    if values.dtype.kind == "M" or scale_of(next(values.flat, None)) == "date":
+        raise ValueError(f"{name} must hold numbers, but it holds dates. Leave it out.")
     try:
         return values.astype(float)
     except (TypeError, ValueError) as error:
@@ -123,32 +155,37 @@ def as_scored_rows(y_true: Any, **scores: Any) -> tuple[Array, list[Array]]:
     return truth, list(map(as_scores, scores, columns, orders))
 
 
-def as_probabilities(name: str, values: Array) -> Floats:
-    """Numbers from 0 to 1, in their own precision if they are floats."""
-    numbers = as_numbers(name, values)
-    if numbers.min() < 0 or numbers.max() > 1:
-        raise ValueError(
-            f"{name} must be from 0 to 1, but runs from {numbers.min():.4g} to "
-            f"{numbers.max():.4g}. Use predict_proba, or divide percentages by 100."
-        )
-    return numbers if numbers.dtype.kind == "f" else numbers.astype(float)
-
-
 def scores_by_model(y_true: Any, scores: Any) -> tuple[Array, dict[Any, Array]]:
     """The labels, and one model's or several models' scores for them, by name."""
     named = by_model(scores)
-    titled = {f"scores[{name!r}]": column for name, column in named.items()}
+    titled = {f"scores[{quoted(name)}]": column for name, column in named.items()}
     truth, columns = as_scored_rows(y_true, **titled)
     return truth, dict(zip(named, columns, strict=True))
 
 
 def by_model(scores: Any) -> dict[Any, Any]:
     """Each model's column of scores as it was given, by name."""
-    named = scores if holds_several_models(scores) else {"model": scores}
-    names = list(as_pandas(named))
+    return named_models(
+        "scores", scores if holds_several_models(scores) else {"model": scores}
+    )
+
+
+def named_models(argument: str, models: Any) -> dict[Any, Any]:
+    """The values of a mapping, or the columns of a frame, under ``model_name``."""
+    keys = list(as_pandas(models))
+    names = [model_name(key) for key in keys]
     if not names or len(set(names)) < len(names):
-        raise ValueError("scores must hold one or more models, with distinct names.")
-    return {name: named[name] for name in names}
+        raise ValueError(
+            f"{argument} must hold one or more models, with distinct names."
+        )
+    return {name: models[key] for name, key in zip(names, keys, strict=True)}
+
+
+def model_name(key: Any) -> Any:
+    """A name that can index a table. pandas gives tuples and None other meanings."""
+    if isinstance(key, tuple):
+        return ", ".join(map(str, key))
+    return str(key) if pd.isna(key) else key
 
 
 def holds_several_models(scores: Any) -> bool:

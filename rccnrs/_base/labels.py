@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import column_or_1d
 
+from .columns import refuse_several_labels
+from .frames import as_pandas
 from .limits import check_class_limit
 from .matching import look_alikes, show_look_alikes
 from .rows import as_table, check_row_order
+from .text import quoted
 from .types import Array, Flags
 from .warn import warn_caller
 
@@ -53,6 +56,15 @@ def distinct_labels(listed: Collection[Any] = (), /, **columns: Array) -> list[A
     if unlisted:
         _warn_of_mismatch(by_column)
     return sorted(column_of)
+
+
+def describe_classes(labels: Any) -> str:
+    """With the rarest, since one class too many is often a slip in typing."""
+    sizes = pd.Series(labels).value_counts()
+    return (
+        f"{len(sizes):,} classes, the rarest being {quoted(sizes.index[-1])} "
+        f"({sizes.iloc[-1]:,} of the rows)"
+    )
 
 
 def _missing_labels(name: str, n_missing: int, detail: str = "") -> ValueError:
@@ -140,6 +152,12 @@ def positive_label(labels: list[Any], pos_label: Any) -> Any:
     return plain(pos_label)
 
 
+def other_label(y_true: Array, positive: Flags) -> Any:
+    """The class of the rows that are not positive, or None if there are none."""
+    first = int(positive.argmin())
+    return None if positive[first] else plain(y_true[first])
+
+
 def find_positives(y_true: Array, pos_label: Any) -> tuple[Flags, Any]:
     """Which rows of a two-class column are positive, and the label that they have."""
     labels = distinct_labels(y_true=y_true)
@@ -164,6 +182,7 @@ def check_labels(X: Any, y: Any, name: str = "y", known: Array | None = None) ->
             f"{name} is None."
         )
     check_row_order(**{"X": X, name: y})
+    refuse_several_labels(name, as_pandas(y))
     labels = column_or_1d(np.asarray(as_table(y)), warn=True)
     n_rows = as_table(X).shape[0]
     if len(labels) != n_rows:

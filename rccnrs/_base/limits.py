@@ -9,6 +9,7 @@ MAX_NOMINAL_INTEGERS = 12
 MAX_MODELS = 200
 MAX_SUBGROUPS = 100
 MAX_REPORTED_CLASSES = 1_000
+MAX_RESAMPLES = 100_000
 
 
 def check_limit(name: str, count: int, limit: int, things: str, remedy: str) -> None:

@@ -12,11 +12,12 @@ import pandas as pd
 from .column_names import names_a_summary, names_an_id
 from .columns import declared_order
 from .labels import plain
-from .types import Floats, Positions
+from .types import Array, Floats, Positions
 from .warn import warn_caller
 
 # A long table has a subject, a rater and a rating, and perhaps a few notes.
 _MOST_COLUMNS_IF_LONG = 6
+_FEWEST_COLUMNS_IF_TRANSPOSED = 8
 
 
 def check_layout(table: pd.DataFrame, suspects: set[int]) -> None:
@@ -49,6 +50,35 @@ def warn_of_suspects(table: pd.DataFrame, suspects: set[int]) -> None:
             "its values do not look like ratings. If it is an ID, a total or a "
             "note, drop it. If it is a rater, write the ratings alike."
         )
+
+
+def warn_if_transposed(table: pd.DataFrame, *, on_a_scale: bool) -> None:
+    """Warn of a wide table whose columns agree within themselves, as subjects do."""
+    n_rows, n_columns = table.shape
+    if n_columns <= n_rows or n_columns < _FEWEST_COLUMNS_IF_TRANSPOSED:
+        return
+    cells = table.set_axis(range(n_columns), axis=1).reset_index(drop=True)
+    ratings = cells.melt(ignore_index=False).dropna()
+    by_row, by_column = (
+        _disagreement(ratings["value"], lines, on_a_scale)
+        for lines in (ratings.index.to_numpy(), ratings["variable"].to_numpy())
+    )
+    if by_column < 0.7 * by_row:
+        warn_caller(
+            f"ratings is read as {n_rows} subjects in rows and {n_columns} raters in "
+            "columns, but the values within a column agree more than those within a "
+            "row. If the rows are the raters, transpose it, as with ratings.T."
+        )
+
+
+def _disagreement(ratings: pd.Series, lines: Array, on_a_scale: bool) -> float:
+    """Of two ratings on one line: their mean squared gap, or how often they differ."""
+    by_line = ratings.groupby(lines)
+    if on_a_scale:
+        return float(2 * by_line.var().mean())
+    sizes = by_line.size()
+    alike = ratings.groupby([lines, pd.factorize(ratings)[0]]).size()
+    return float(1 - alike @ (alike - 1) / max(sizes @ (sizes - 1), 1))
 
 
 def names_no_rater(name: Hashable) -> bool:

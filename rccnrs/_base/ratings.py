@@ -13,6 +13,7 @@ from .rater_columns import (
     columns_with_own_labels,
     odd_numeric_columns,
     text_among_numbers,
+    warn_if_transposed,
     warn_of_suspects,
 )
 from .rows import as_table
@@ -30,6 +31,7 @@ def as_ratings(ratings: Any) -> pd.DataFrame:
     suspects |= columns_with_own_labels(table)
     check_layout(table, suspects)
     warn_of_suspects(table, suspects)
+    warn_if_transposed(table, on_a_scale=False)
     return table
 
 
@@ -61,7 +63,9 @@ def as_numeric_ratings(ratings: Any, *, allow_gaps: bool = False) -> pd.DataFram
         floats[given, place] = as_scores(name, column.to_numpy()[given], order)
     if np.isinf(floats).any():
         raise ValueError("ratings must be finite.")
-    return pd.DataFrame(floats, columns=table.columns)
+    numbers = pd.DataFrame(floats, columns=table.columns)
+    warn_if_transposed(numbers, on_a_scale=True)
+    return numbers
 
 
 def complete_subjects(table: pd.DataFrame) -> tuple[pd.DataFrame, int]:

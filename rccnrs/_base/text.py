@@ -1,8 +1,10 @@
 """Writing numbers and users' names as text that says what they are."""
 
 import re
+from collections.abc import Container
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from html import escape
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,19 @@ def html_text(text: str) -> str:
     """Text that neither a browser nor MathJax will take for markup."""
     # MathJax cannot pair two dollar signs that are in different elements.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(text))
+
+
+def quoted(name: object) -> str:
+    """A user's name in quotes, as typed. repr would escape a full-width space."""
+    if not isinstance(name, str):
+        return str(name)
+    return f'"{name}"' if "'" in name else f"'{name}'"
+
+
+def unused_name(wanted: str, taken: Container[Any]) -> str:
+    """``wanted``, with a number after it if the user's own names include it."""
+    numbered = (f"{wanted} {number}" for number in count(2))
+    return next(name for name in chain([wanted], numbered) if name not in taken)
 
 
 def show_number(value: Any) -> str:

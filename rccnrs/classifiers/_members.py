@@ -43,10 +43,12 @@ class Forest(Classifier, ABC, Generic[Member, Queries]):
 
         Examples
         --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=10).fit(X, y)
-        >>> forest.predict(X.head(3)).tolist()
+        >>> from rccnrs import PrecedentForestClassifier, RepresentativeForestClassifier
+        >>> from rccnrs.datasets import load
+        >>> X, y = load("weather")
+        >>> for Forest in PrecedentForestClassifier, RepresentativeForestClassifier:
+        ...     print(Forest().fit(X, y).predict(X.head(3)).tolist())
+        ['no', 'no', 'yes']
         ['no', 'no', 'yes']
         """
 
@@ -72,11 +74,14 @@ class Forest(Classifier, ABC, Generic[Member, Queries]):
 
         Examples
         --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=10).fit(X, y)
-        >>> forest.classes_.tolist(), forest.predict_proba(X[:1]).round(1).tolist()
-        (['no', 'yes'], [[0.9, 0.1]])
+        >>> from rccnrs import PrecedentForestClassifier, RepresentativeForestClassifier
+        >>> from rccnrs.datasets import load
+        >>> X, y = load("weather")
+        >>> for Forest in PrecedentForestClassifier, RepresentativeForestClassifier:
+        ...     forest = Forest().fit(X, y)
+        ...     print(forest.classes_.tolist(), forest.predict_proba(X).shape)
+        ['no', 'yes'] (14, 2)
+        ['no', 'yes'] (14, 2)
         """
         return block_by_block(self._probabilities, self._encode(X), len(self.classes_))
 
@@ -97,11 +102,14 @@ class Forest(Classifier, ABC, Generic[Member, Queries]):
 
         Examples
         --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=3).fit(X, y)
-        >>> [p[0].round(1).tolist() for p in forest.staged_predict_proba(X[:1])]
-        [[0.2, 0.8], [0.7, 0.3], [0.8, 0.2]]
+        >>> from rccnrs import PrecedentForestClassifier, RepresentativeForestClassifier
+        >>> from rccnrs.datasets import load
+        >>> X, y = load("weather")
+        >>> for Forest in PrecedentForestClassifier, RepresentativeForestClassifier:
+        ...     forest = Forest(n_estimators=3).fit(X, y)
+        ...     print([stage.shape for stage in forest.staged_predict_proba(X)])
+        [(14, 2), (14, 2), (14, 2)]
+        [(14, 2), (14, 2), (14, 2)]
         """
         running_votes = accumulate(self._votes_by_member(self._encode(X)))
         return map(self._as_probabilities, running_votes)

@@ -21,6 +21,7 @@ from ._kappa import Kappa
 from ._krippendorff import krippendorff_alpha
 from ._measures import Measure, expected_cost, f_beta
 from ._net_benefit import net_benefit
+from ._predictions import find_predictions
 from ._ranks import RankTest, rank_test
 from ._results import Estimate
 from ._scorer import scorer
@@ -56,6 +57,7 @@ __all__ = [
     "delong_test",
     "expected_cost",
     "f_beta",
+    "find_predictions",
     "fleiss_kappa",
     "fleiss_kappa_from_counts",
     "icc",

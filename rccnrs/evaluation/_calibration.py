@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._base.checks import check_count
-from .._base.columns import as_columns, as_probabilities
+from .._base.checks import check_resamples
+from .._base.columns import as_columns
 from .._base.labels import find_positives
+from .._base.probabilities import as_probabilities
 from .._base.types import Flags, Floats
 from .._base.warn import undefined, warn_caller
 from ._calibration_curve import curve_with_band, isotonic_fit
@@ -45,6 +46,9 @@ class Calibration(Result):
         The Brier score of giving every row the base rate.
     n_certain_and_wrong : int
         The rows whose true class was given a probability of exactly 0.
+    n_left_out : int
+        The rows with a probability of exactly 0 or 1, which have no logit. The slope
+        and the intercept leave them out.
     measures : DataFrame
         ``value``, ``low`` and ``high`` of the first four.
     curve : DataFrame
@@ -72,6 +76,7 @@ class Calibration(Result):
     measures: pd.DataFrame = field(repr=False)
     curve: pd.DataFrame = field(repr=False)
     n_certain_and_wrong: int = 0
+    n_left_out: int = 0
 
 
 def calibration(
@@ -90,9 +95,9 @@ def calibration(
     bins to choose (Dimitriadis, Gneiting and Jordan 2021).
 
     Probabilities of exactly 0 and 1 count as they are in the Brier score and the curve.
-    They have no logit, so the slope and the intercept leave them out. One that proves
-    wrong would make the log loss infinite: as in scikit-learn it costs about 36, and
-    there is a warning.
+    They have no logit, so the slope and the intercept leave them out, and count them in
+    ``n_left_out``. One that proves wrong would make the log loss infinite: as in
+    scikit-learn it costs about 36, and there is a warning.
 
     Parameters
     ----------
@@ -108,7 +113,7 @@ def calibration(
     confidence : float, default=0.95
         The level of the intervals and of the band.
     n_resamples : int, default=500
-        Bootstrap resamples for the band.
+        Bootstrap resamples for the band, which uses 2,000 at the most.
     random_state : int, RandomState or None, default=0
         Seeds them.
 
@@ -126,7 +131,7 @@ def calibration(
     >>> round(found.slope, 3), round(found.miscalibration, 4)
     (0.5, 0.0225)
     """
-    check_count("n_resamples", n_resamples, 1)
+    check_resamples(n_resamples)
     truth, values = as_columns(y_true=y_true, probabilities=probabilities)
     positive, _ = find_positives(truth, pos_label)
     values = as_probabilities("probabilities", values).astype(float)
@@ -180,6 +185,7 @@ def calibrate(
             random_state,
         ),
         n_certain_and_wrong=int(np.sum(probabilities == ~positive)),
+        n_left_out=int(np.isin(probabilities, [0, 1]).sum()),
     )
 
 

@@ -12,6 +12,9 @@ from ._resampling import Resampler
 from ._score_bands import ScoreBands
 from ._units import Units
 
+# Every refitted curve is kept, and more of them would not move the band visibly.
+_MOST_RESAMPLES = 2_000
+
 
 def isotonic_fit(positive: Flags, probabilities: Floats) -> Floats:
     """For each row, the share of positives on the rising curve that fits best."""
@@ -43,7 +46,7 @@ def curve_with_band(
     resampler = (
         Resampler.of_rows(len(order)) if groups is None else Resampler.of_groups(groups)
     )
-    samples = bands.samples(resampler, n_resamples, random_state)
+    samples = bands.samples(resampler, min(n_resamples, _MOST_RESAMPLES), random_state)
     refitted = [_refit(*drawn) for drawn, _ in samples]
     tail = upper_tail(confidence)
     low, high = np.quantile(refitted, [1 - tail, tail], axis=0)

@@ -29,7 +29,7 @@ class Bound:
         return (excess if self.is_ceiling else -excess) <= TOLERANCE
 
     def __str__(self) -> str:
-        return f"{self.measure.name} {'≤' if self.is_ceiling else '≥'} {self.limit}"
+        return f"{self.measure.name} {'<=' if self.is_ceiling else '>='} {self.limit}"
 
 
 def as_bounds(

@@ -40,6 +40,9 @@ class Decisions:
         """tp, fp, fn and tn."""
         return np.bincount(self._cell_of_row, minlength=4).astype(float)
 
+    def take(self, rows: Flags) -> "Decisions":
+        return Decisions(self.positive[rows], self.flagged[rows], self.units.take(rows))
+
     def influence(self, measure: Measure) -> Floats:
         return self.units.totals(self._effects(measure)[self._cell_of_row])
 

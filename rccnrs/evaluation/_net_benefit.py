@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._base.columns import as_columns, as_numbers, as_probabilities
+from .._base.columns import as_columns, as_numbers
 from .._base.labels import find_positives
+from .._base.probabilities import as_probabilities
 from .._base.types import Floats
 from ._formulas import NetBenefit
 from ._sweep import Sweep, sweep
@@ -64,10 +65,18 @@ def net_benefit(
     return decision_curve(swept, levels)
 
 
+def as_cutoffs(thresholds: Any, dtype: Any) -> Any:
+    """Thresholds as they must be compared with probabilities of this ``dtype``.
+
+    Arithmetic makes 0.30000000000000004 of three tenths, and a float32 of 0.7 is a
+    little under 0.7. A probability that was written as the threshold still reaches it.
+    """
+    return np.asarray(np.multiply(thresholds, 1 - 1e-12)).astype(dtype)
+
+
 def decision_curve(swept: Sweep, thresholds: Floats) -> pd.DataFrame:
-    # In the scores' own precision, so that a float32 of 0.7 is at least 0.7.
     rising = swept.cutoffs[::-1]
-    n_flagging = len(rising) - rising.searchsorted(thresholds.astype(rising.dtype))
+    n_flagging = len(rising) - rising.searchsorted(as_cutoffs(thresholds, rising.dtype))
     tp, fp = np.r_[0, swept.tp][n_flagging], np.r_[0, swept.fp][n_flagging]
     fn, tn = swept.positives - tp, swept.negatives - fp
 

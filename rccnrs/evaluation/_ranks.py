@@ -1,5 +1,6 @@
 """Comparing several learners over several tables, by their ranks (Demšar 2006)."""
 
+import re
 from dataclasses import dataclass
 from itertools import combinations
 from textwrap import fill
@@ -9,12 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from .._base.column_names import names_a_summary, warn_of_ids
-from .._base.columns import as_numbers
+from .._base.column_names import names_a_summary, names_an_id, warn_of_ids
+from .._base.columns import as_numbers, named_models
 from .._base.frames import as_pandas
 from .._base.intervals import upper_tail
 from .._base.limits import check_model_limit
-from .._base.text import show_number, show_pvalue
+from .._base.text import show_number, show_pvalue, words_in
 from .._base.types import Floats
 from .._base.warn import warn_caller
 from ._concordance import concordance_of
@@ -22,6 +23,7 @@ from ._pairs import holm, pair_index
 
 # Results are compared to this many digits, so that 0.3 - 0.2 ties with 0.2 - 0.1.
 _DIGITS = 12
+_PART_OF_ONE_TABLE = re.compile(r"(k?fold|split|repeat|resample|run|seed|cv)s?\d*")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -139,6 +141,8 @@ def _as_results(results: Any) -> pd.DataFrame:
             f"{table.shape}."
         )
     check_model_limit("results", table.shape[1])
+    table = pd.DataFrame(named_models("results", table))
+    _warn_of_folds(table)
     warn_of_ids("results", table)
     for name in filter(names_a_summary, [*table.index, *table.columns]):
         warn_caller(
@@ -157,6 +161,22 @@ def _as_results(results: Any) -> pd.DataFrame:
     if np.isinf(table.to_numpy()).any():
         raise ValueError("results must be finite.")
     return (table / (table.abs().max(axis=None) or 1)).round(_DIGITS + 2)
+
+
+def _warn_of_folds(table: pd.DataFrame) -> None:
+    def names_a_fold(name: object) -> bool:
+        return any(map(_PART_OF_ONE_TABLE.fullmatch, words_in(name)))
+
+    id_columns = filter(names_an_id, table.columns)
+    if any(map(names_a_fold, [*table.index.names, *id_columns])) or all(
+        map(names_a_fold, table.index)
+    ):
+        warn_caller(
+            "The rows of results are named like folds or repeats, but rank_test takes "
+            "each for a separate table. Folds share rows, so its p-values would be too "
+            "small. For one table, use corrected_t_test. For several, average each "
+            "table's folds first."
+        )
 
 
 def _signed_rank_test(differences: pd.Series) -> dict[str, float]:

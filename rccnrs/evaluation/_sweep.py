@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._base.columns import as_scores, as_weighted_columns, declared_order, has_grades
-from .._base.labels import find_positives
+from .._base.labels import find_positives, other_label
 from .._base.types import Array, Flags, Floats
 from .._base.warn import undefined, warn_caller
 from ._choosing import TOLERANCE, Bound, as_bounds, best_position, merit_of
@@ -64,6 +64,8 @@ class Sweep:
         The positive class.
     grades : list or None
         If the scores were ordered grades, those that 0, 1, 2 and so on stand for.
+    neg_label : object
+        The other class, or None if no row has it.
 
     Examples
     --------
@@ -80,6 +82,7 @@ class Sweep:
     fp: Floats
     pos_label: Any
     grades: list[Any] | None = None
+    neg_label: Any = None
 
     @property
     def positives(self) -> float:
@@ -367,7 +370,8 @@ def sweep(
         cutoffs, places = np.unique(values, return_inverse=True)
         totals = np.bincount(2 * places + positive, weights, 2 * len(cutoffs))
         swept = sweep_of_totals(cutoffs, totals[::2], totals[1::2], pos_label)
-    return replace(swept, grades=order) if has_grades(order) else swept
+    grades = order if has_grades(order) else None
+    return replace(swept, grades=grades, neg_label=other_label(truth, positive))
 
 
 def _count(positive: Flags, scores: Array) -> tuple[Array, Floats, Floats]:

@@ -65,7 +65,7 @@ def test_a_bound_that_costs_more_than_doing_nothing():
     cheap_misses = ev.expected_cost(fp=1, fn=1)
     said = advice(ILL, VISITS["true"], measure=cheap_misses, at_least={"recall": 0.95})
     assert "flagging nobody would cost less" in said
-    assert "because you asked for recall ≥ 0.95" in said
+    assert "because you asked for recall >= 0.95" in said
 
 
 def test_a_bound_in_percent():
@@ -166,3 +166,94 @@ def test_classes_that_are_counted_from_another_number():
     y = np.arange(60) % 3
     said = " ".join(ev.multiclass_report(y + 1, y).advice)
     assert "It gives class 0, which no row has, and never gives 3" in said
+
+
+def test_a_nearly_perfect_column_may_be_a_leak():
+    for leak in (ILL, ILL - VISITS["true"]):
+        said = advice(ILL, {"fitted": VISITS["true"], "other": leak})
+        assert "Rule out a leak before you rely on other." in said
+    assert "leak" not in advice(ILL, VISITS["true"])
+    y, chances = class_probabilities(0)
+    found = ev.multiclass_report(y, {"net": chances, "copy": y})
+    assert "Rule out a leak before you rely on copy." in found.advice[1]
+
+
+def rare_outcome(seed):
+    random = np.random.RandomState(seed)
+    chances = expit(1.5 * random.randn(3000) - 4.4)
+    return random.rand(3000) < chances, chances
+
+
+def test_a_rounded_zero_means_small():
+    said = [advice(y, p.round(2)) for y, p in map(rare_outcome, range(20))]
+    assert sum("cannot be trusted" in each for each in said) <= 2
+
+
+def test_more_wrong_zeros_than_rounding_can_explain():
+    y, chances = rare_outcome(0)
+    said = advice(y, np.where(chances < 0.05, 0, chances).round(2))
+    assert "more than rounding can explain" in said
+
+
+def test_the_slope_says_how_many_rows_it_leaves_out():
+    random = np.random.RandomState(0)
+    chances = np.r_[np.arange(98) % 2, random.uniform(0.05, 0.95, 302)]
+    found = ev.report(random.rand(400) < chances, chances, n_resamples=20)
+    assert found.calibrations["model"].n_left_out == 98
+    assert "leaving out the 98 rows with a probability of 0 or 1" in found.advice[-1]
+
+
+def test_many_classes_rounded_to_two_decimals():
+    random = np.random.RandomState(0)
+    logits = 2 * random.randn(2000, 37)
+    y = (logits + random.gumbel(size=logits.shape)).argmax(axis=1)
+    chances = softmax(logits, axis=1).round(2)
+    assert chances.sum(axis=1).min() < 0.95
+    assert "cannot be trusted" not in " ".join(ev.multiclass_report(y, chances).advice)
+    with pytest.raises(ValueError, match="must add up to 1"):
+        ev.multiclass_report(y, (chances / 2).round(2))
+
+
+def test_being_too_sure_of_some_rows_is_not_cancelled_by_the_rest():
+    rows = np.arange(1000)
+    sureness, accuracy = np.where(rows < 500, [[0.95], [65]], [[0.55], [85]])
+    y = rows % 3
+    given = np.where(rows % 100 < accuracy, y, (y + 1) % 3)
+    chances = np.where(np.eye(3)[given].T, sureness, (1 - sureness) / 2).T
+    said = " ".join(ev.multiclass_report(y, chances).advice)
+    assert "it is 95% sure of its answers on average, but right 65%" in said
+
+
+def test_gaps_are_measured_from_the_largest_subgroup_that_can_be_judged():
+    by = np.repeat(["no positives", "served", "unserved"], [600, 400, 300])
+    y = (np.arange(1300) % 3 == 0) & (by != "no positives")
+    scores = 1.4 * y * (by == "served") + np.random.RandomState(0).randn(1300)
+    found = ev.report(y, scores, by=by, n_resamples=40)
+    aucs = found.subgroups.xs("roc_auc", level="measure")
+    gap = aucs.loc["unserved", "value"] - aucs.loc["served", "value"]
+    assert aucs.loc["unserved", "gap"] == pytest.approx(gap)
+    assert f"a gap of {gap:.3f}" in " ".join(found.advice)
+
+
+def test_identical_subgroups_are_seldom_told_apart():
+    def is_accused(seed):
+        random = np.random.RandomState(seed)
+        chances = expit(random.randn(800) - 1.5)
+        y, by = random.rand(800) < chances, np.arange(800) % 8
+        return "In subgroup" in advice(y, chances, measure=COST, by=by)
+
+    assert sum(map(is_accused, range(20))) <= 2
+
+
+def test_labels_have_no_cutoff():
+    found = ev.report(ILL, VISITS["true"] > 0.2, n_resamples=20)
+    assert found.advice[0].endswith("calling a row positive if its label says so.")
+
+
+def test_names_are_given_as_typed():
+    name = "要\u3000再検査"
+    found = ev.report(np.where(ILL, name, "可"), VISITS["true"], name, n_resamples=20)
+    assert f"calling a row '{name}'" in found.advice[0]
+    assert "The rest are '可'." in " ".join(repr(found).split())
+    y, chances = class_probabilities(0, classes=["a", "b", name])
+    assert "u3000" not in repr(ev.multiclass_report(y, chances))

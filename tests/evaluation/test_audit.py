@@ -153,7 +153,7 @@ def test_a_given_cutoff_that_flags_nobody_or_breaks_a_bound():
     assert "flags none of these rows" in advice(audit(["true"], cutoff=2))
     found = audit(["true"], cutoff=0.5, at_least={"recall": 0.9})
     assert not found.recommended
-    assert "none has recall ≥ 0.9" in found.advice[0]
+    assert "none has recall >= 0.9" in found.advice[0]
 
 
 def test_a_cutoff_among_grades():
@@ -167,13 +167,13 @@ def test_a_cutoff_under_a_bound():
     found = audit(measure="recall", at_most={"fpr": 0.1})
     fpr, tpr, _ = metrics.roc_curve(ILL, VISITS[found.model], drop_intermediate=False)
     assert found.cutoffs.loc[found.model, "value"] == tpr[fpr <= 0.1].max()
-    assert "do not assure fpr ≤ 0.1" in advice(found)
+    assert "do not assure fpr <= 0.1" in advice(found)
 
 
 def test_a_model_that_cannot_meet_the_bounds_is_passed_over():
     found = audit(["noise", "true"], at_least={"precision": 0.5, "recall": 0.3})
     assert found.model == "true"
-    assert "No cut-off of noise has precision ≥ 0.5 and recall ≥ 0.3" in advice(found)
+    assert "No cut-off of noise has precision >= 0.5 and recall >= 0.3" in advice(found)
     with pytest.raises(ValueError, match="in any model"):
         audit(at_least={"precision": 0.99, "recall": 0.99})
 
@@ -206,7 +206,10 @@ def test_noise_is_seldom_recommended(options):
         (lambda logits: logits / 3 - 1.2, "too timid"),
         (lambda logits: logits + 1, "too high"),
         (lambda logits: logits - 1, "too low"),
-        (lambda logits: np.where(logits < -3, -np.inf, logits), "it was certain"),
+        (
+            lambda logits: np.where(logits < -3, -np.inf, logits),
+            "more than rounding can explain",
+        ),
     ],
 )
 def test_the_advice_names_what_is_wrong_with_probabilities(distort, fault):
@@ -321,3 +324,36 @@ def test_delong_warns_where_it_is_too_narrow_and_the_report_widens_it():
     line = ev.report(y, {"a": a, "b": b}, n_resamples=5).comparisons.iloc[0]
     assert line["difference"] == plain.difference
     assert line["low"] < plain.low < plain.high < line["high"]
+
+
+def test_copies_of_a_row_add_no_certainty_in_a_subgroup_either():
+    def widths(copies, groups):
+        y, scores, by = (
+            np.repeat(c, copies) for c in (ILL, *VISITS[["true", "sex"]].T.values)
+        )
+        found = ev.report(
+            y, scores.astype(float), cutoff=0.2, by=by, groups=groups, n_resamples=20
+        )
+        return (found.subgroups["high"] - found.subgroups["low"]).to_numpy()
+
+    grouped = widths(4, np.arange(1200).repeat(4))
+    assert grouped / widths(1, None) == pytest.approx(1, abs=0.2)
+
+
+def test_tuples_and_none_as_the_names_of_models():
+    scores = {("net", 2): VISITS["true"], None: VISITS["noise"]}
+    found = audit(scores, cutoff={("net", 2): 0.2, None: 0.3})
+    assert (found.model, list(found.sweeps)) == ("net, 2", ["net, 2", "None"])
+    many = ev.multiclass_report(ILL, {("a", 1): ILL, ("a", 2): ~ILL})
+    assert many.model == "a, 1"
+
+
+def test_a_subgroup_called_missing_beside_real_gaps():
+    by = np.array(["(missing)", None, "x"])[np.arange(1200) % 3]
+    sizes = audit(["true"], by=by).subgroup_sizes["rows"]
+    assert sizes.to_dict() == {"(missing)": 400, "x": 400, "(missing) 2": 400}
+
+
+def test_the_limit_on_resamples():
+    with pytest.raises(ValueError, match="100,000"):
+        audit(n_resamples=100_001)

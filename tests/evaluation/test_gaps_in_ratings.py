@@ -112,3 +112,20 @@ def test_nothing_is_dropped_unless_asked():
 def test_cohens_kappa_names_the_option_for_gaps():
     with pytest.raises(ValueError, match="drop_incomplete=True"):
         ev.cohen_kappa([1, 2, None, 1], [1, 2, 2, 1])
+
+
+def test_alphas_interval_follows_the_confidence():
+    narrow, wide = (
+        ev.krippendorff_alpha(ratings(0, 2000), confidence=c) for c in (0.8, 0.99)
+    )
+    ratio = (wide.high - wide.low) / (narrow.high - narrow.low)
+    assert ratio == pytest.approx(2.576 / 1.282, abs=0.02)
+
+
+@pytest.mark.parametrize("level", ["nominal", "interval"])
+def test_raters_in_rows_as_the_peer_takes_them(level):
+    with pytest.warns(UserWarning, match="transpose it"):
+        ev.krippendorff_alpha(ratings(0).to_numpy().T[:3], level)
+    # A few subjects may also really have many raters.
+    crowd = np.arange(3)[:, None] + np.random.RandomState(0).randint(2, size=(3, 40))
+    assert ev.krippendorff_alpha(crowd, level).value > 0.2

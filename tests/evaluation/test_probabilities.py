@@ -116,3 +116,8 @@ def test_net_benefit_by_counting(dtype):
 def test_a_threshold_must_be_a_probability_below_1(threshold):
     with pytest.raises(ValueError, match="at least 0 and below 1"):
         ev.net_benefit([0, 1], [0.2, 0.8], [threshold])
+
+
+def test_a_threshold_that_arithmetic_left_a_hair_too_high():
+    curve = ev.net_benefit([1, 1, 0, 0], [0.3, 0.7, 0.1, 0.1], np.linspace(0, 0.9, 10))
+    assert curve["model"].iloc[[3, 7]].tolist() == [0.5, 0.25]

@@ -80,3 +80,22 @@ def test_ids_and_summaries_among_the_results_are_pointed_out():
         ev.rank_test(table.reset_index())
     with pytest.warns(UserWarning, match="'mean' in results"):
         ev.rank_test(pd.concat([table, table.agg(["mean"])]))
+
+
+def test_no_pair_differs_unless_friedmans_test_allows_it():
+    """b is a hair above a on every table, and the others are anywhere."""
+    table = pd.DataFrame(np.random.RandomState(0).rand(10, 5), columns=list("abcde"))
+    table["b"] = table["a"] + 0.001
+    assert stats.friedmanchisquare(*table.to_numpy().T).pvalue > 0.05
+    pair = ev.rank_test(table).pairs.loc["a", "b"]
+    assert pair["pvalue_holm"] < 0.05
+    assert not pair["differ"]
+
+
+@pytest.mark.parametrize(
+    "index", [pd.RangeIndex(10, name="fold"), [f"Fold{n:02}" for n in range(10)]]
+)
+def test_folds_are_not_tables(index):
+    with pytest.warns(UserWarning, match="use corrected_t_test"):
+        ev.rank_test(results(0).set_axis(index))
+    ev.rank_test(results(0).rename_axis("dataset"))

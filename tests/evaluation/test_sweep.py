@@ -240,7 +240,7 @@ def test_every_bound_is_heeded_and_named():
     )
     assert best == ev.Cutoff(4, 0.5, "recall")
     assert repr(best) == "Cutoff(cutoff=4, value=0.5, measure='recall')"
-    with pytest.raises(ValueError, match=r"fpr ≤ 0\.1, recall ≥ 0\.5"):
+    with pytest.raises(ValueError, match=r"fpr <= 0\.1, recall >= 0\.5"):
         s.best_cutoff("f1", at_most={"fpr": 0.1}, at_least={"recall": 0.5})
 
 

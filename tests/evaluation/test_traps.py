@@ -203,3 +203,19 @@ def test_importing_evaluation_loads_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "rccnrs.evaluation" in loaded
     assert not {"numba", "matplotlib", "IPython", "ipywidgets"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        np.array([[1, 0, 1], [0, 1, 0], [1, 1, 0]]),
+        [["a", "b"], ["a"], ["c"]],
+        pd.Series([{"a", "b"}, {"a"}, set()]),
+    ],
+)
+@pytest.mark.parametrize(
+    "judge", [ev.confusion_matrix, ev.cohen_kappa, ev.multiclass_report, ev.report]
+)
+def test_several_labels_for_a_row(judge, y):
+    with pytest.raises(ValueError, match="several labels for a row"):
+        judge(y, y)

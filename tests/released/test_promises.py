@@ -35,6 +35,8 @@ CORRECTED_RESULTS = {
     # Its intervals, which held the truth as little as 72% of the time, and its test of
     # two AUCs where the sample is too small for DeLong's.
     ("cd210fe", "report"): r"\[\d\]\.(low|high|statistic|pvalue|pvalue_holm)\[",
+    # They allowed for choosing a cut-off, which labels do not have.
+    ("f2dbb90", "labels in a report"): r"\[0\]\.(held_out|low|high) ",
     # Verdicts that said more than a reconstruction can show, and what they rest on.
     ("cd210fe", "check_claims"): r"\[1\]\.(statement|verdict|holds|fails|unclear)\[",
 }

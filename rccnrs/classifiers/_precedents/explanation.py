@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..._base.checks import check_count
-from ..._base.text import html_text, show_chance
+from ..._base.text import html_text, quoted, show_chance
 
 THIS_CASE, OPPOSITE = "this case", "opposite"
 _MOST_COLUMNS_SHOWN = 25
@@ -103,7 +103,7 @@ class Explanation:
 
     def _summary(self) -> str:
         lines = [
-            f"Predicted {self.prediction!r}, at {show_chance(self.probability)}.",
+            f"Predicted {quoted(self.prediction)}, at {show_chance(self.probability)}.",
             "A push is how many points of that probability a value adds or takes away.",
         ]
         n_columns = len(self.values)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..._base.text import show_number
+from ..._base.text import quoted, show_number
 from .._choosing import merit_of
 from .._intervals import Interval
 from .._measures import as_measure
@@ -61,7 +61,7 @@ def what_to_expect(best: ModelAudit) -> Iterator[str]:
     )
     label = positive_class(best.task.pos_label)
     if np.isnan(precision.value):
-        yield "At that cut-off it flags none of these rows."
+        yield "It flags none of these rows."
     else:
         yield (
             f"Expect it to find {percent_interval(recall)} of the rows that are "
@@ -120,5 +120,5 @@ def on_rivals(
     if backwards:
         yield (
             f"The scores of {listed(backwards)} rank the rows backwards. They may be "
-            f"scores for the other class, and not for {task.pos_label!r}."
+            f"scores for the other class, and not for {quoted(task.pos_label)}."
         )

@@ -4,22 +4,26 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
+from ..._base.probabilities import rounding_error
 from .._calibration import Calibration
 from .._intervals import Interval
 from .comparisons import Audits
-from .wording import counted, listed, percent, show_interval
+from .one_model import ModelAudit
+from .wording import listed, percent, rows_left_out, show_interval
 
 # A fault of calibration is named only if it is both shown and large enough to matter.
 SLOPE_ALLOWED = (0.9, 1.1)
 INTERCEPT_ALLOWED = (-0.1, 0.1)
 GAP_ALLOWED = 0.02
 SHARE_OF_ROWS_ALLOWED = 0.3
+_LEAST_CHANCE = 0.01
 
 
 def on_probabilities(audits: Audits, best: Any) -> Iterator[str]:
     faults = {
-        name: _fault_of(audit.calibration)
+        name: _fault_of(audit, audit.calibration)
         for name, audit in audits.items()
         if audit.calibration
     }
@@ -31,9 +35,8 @@ def on_probabilities(audits: Audits, best: Any) -> Iterator[str]:
         )
     elif own:
         slope = Interval(*own.measures.loc["slope"])
-        detail = (
-            "" if np.isnan(slope.value) else f": their slope is {show_interval(slope)}"
-        )
+        detail = f": their slope is {show_interval(slope)}{_leaving_out(own)}"
+        detail = "" if np.isnan(slope.value) else detail
         yield f"These rows prove no large fault in the probabilities of {best}{detail}."
 
     sound = [name for name, fault in faults.items() if not fault and name != best]
@@ -50,12 +53,20 @@ def on_probabilities(audits: Audits, best: Any) -> Iterator[str]:
         yield f"Nor can those of {listed(others[3:])}."
 
 
-def _fault_of(found: Calibration) -> str | None:
-    if found.n_certain_and_wrong:
-        rows = counted(found.n_certain_and_wrong, "row")
+def _leaving_out(found: Calibration) -> str:
+    return (
+        f", leaving out {rows_left_out(found.n_left_out)}" if found.n_left_out else ""
+    )
+
+
+def _fault_of(audit: ModelAudit, found: Calibration) -> str | None:
+    # A rounded 0 stands for anything up to the rounding error, and so may prove wrong.
+    error = rounding_error(audit.probabilities)
+    n_wrong = found.n_certain_and_wrong
+    if stats.binom.sf(n_wrong - 1, found.n_left_out, error) < _LEAST_CHANCE:
         return (
-            f"it was certain, with a probability of 0 or 1, and wrong on {rows} (if "
-            "they were rounded, give more decimals)"
+            f"it was wrong on {n_wrong:,} of {rows_left_out(found.n_left_out)}, which "
+            "is more than rounding can explain"
         )
     faults = []
     for name, (least, most), if_below, if_above in [
@@ -67,7 +78,7 @@ def _fault_of(found: Calibration) -> str | None:
             word = if_below if line.high < least else if_above
             faults.append(f"{word}, with a calibration {name} of {show_interval(line)}")
     if faults:
-        return f"they are {', and '.join(faults)}"
+        return f"they are {', and '.join(faults)}{_leaving_out(found)}"
 
     curve = found.curve
     outside = np.maximum(

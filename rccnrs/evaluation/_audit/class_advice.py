@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..._base.text import show_number
+from ..._base.probabilities import rounding_error
+from ..._base.text import quoted, show_number
 from ..._base.types import Floats
 from .._confusion import ConfusionMatrix
-from .._intervals import Interval
+from .._decisions import Decisions
+from .._intervals import Interval, bonferroni
+from .._measures import as_measure
 from .calibration_advice import GAP_ALLOWED
+from .class_measures import Truth, log_loss
 from .tables import TITLES
 from .task import MIN_ROWS_PER_CLASS
 from .wording import counted, listed, percent, percent_interval, show_interval
@@ -66,30 +70,60 @@ def class_advice(
 
 
 def on_class_probabilities(
-    name: Any, probabilities: Floats, measures: pd.DataFrame, baseline: dict[str, float]
+    name: Any, truth: Truth, probabilities: Floats, baseline: dict[str, float]
 ) -> Iterator[str]:
     """A sentence, if one model's probabilities are clearly at fault."""
-    accuracy, loss = (Interval(*measures.loc[m]) for m in ("accuracy", "log_loss"))
-    sureness = float(probabilities.max(axis=1).mean())
-    if not accuracy.low - GAP_ALLOWED <= sureness <= accuracy.high + GAP_ALLOWED:
+    # A rounded 0 stands for something small, and must not cost what a true 0 does.
+    loss = log_loss(
+        truth, probabilities.clip(min=rounding_error(probabilities))
+    ).interval
+    fault = _fault_in_sureness(truth, probabilities)
+    if not fault and loss.low > baseline["log_loss"]:
         fault = (
-            f"it is {percent(sureness)} sure of its answers on average, but right "
-            f"{percent_interval(accuracy)} of the time"
+            f"their log loss is at least {show_number(loss.low)}, and that of the "
+            f"classes' bare shares is {show_number(baseline['log_loss'])}"
         )
-    elif loss.low > baseline["log_loss"]:
-        fault = (
-            f"their log loss is {show_interval(loss)}, and that of the classes' bare "
-            f"shares is {show_number(baseline['log_loss'])}"
+    if fault:
+        yield f"The probabilities of {name} cannot be trusted: {fault}."
+
+
+def _fault_in_sureness(truth: Truth, probabilities: Floats) -> str | None:
+    """Being too sure of some rows can cancel being unsure of others, so parts count."""
+    sureness = probabilities.max(axis=1)
+    is_right = probabilities.argmax(axis=1) == truth.places
+    every_row = np.ones(len(sureness), dtype=bool)
+    answers, parts = Decisions(is_right, every_row, truth.units), {"": every_row}
+    for edge in np.quantile(sureness, [0.5, 0.25, 0.75], method="lower"):
+        for rows, how in [
+            (sureness > edge, "surest"),
+            (sureness <= edge, "least sure"),
+        ]:
+            if 0 < rows.sum() < len(rows):
+                parts[f"on the {percent(rows.mean())} of rows where it is {how}, "] = (
+                    rows
+                )
+    for where, rows in parts.items():
+        claimed = float(sureness[rows].mean())
+        accuracy, strict = (
+            answers.take(rows).interval(as_measure("accuracy"), confidence)
+            for confidence in (
+                truth.confidence,
+                bonferroni(truth.confidence, len(parts)),
+            )
         )
-    else:
-        return
-    yield f"The probabilities of {name} cannot be trusted: {fault}."
+        ends = strict if where else accuracy
+        if not ends.low - GAP_ALLOWED <= claimed <= ends.high + GAP_ALLOWED:
+            return (
+                f"{where}it is {percent(claimed)} sure of its answers on average, but "
+                f"right {percent_interval(accuracy)} of the time"
+            )
+    return None
 
 
 def _on_coding(matrix: ConfusionMatrix) -> Iterator[str]:
     is_true, is_given = matrix.counts.any(axis=1), matrix.counts.any(axis=0)
     never_true, never_given = (
-        [repr(matrix.labels[place]) for place in np.flatnonzero(flags)]
+        [quoted(matrix.labels[place]) for place in np.flatnonzero(flags)]
         for flags in (is_given & ~is_true, is_true & ~is_given)
     )
     if never_true and never_given:
@@ -109,13 +143,13 @@ def _on_weak_classes(by_class: pd.DataFrame, matrix: ConfusionMatrix) -> Iterato
         label = matrix.labels[weakest]
         mistakes = np.where(np.arange(len(sizes)) == weakest, 0, matrix.counts[weakest])
         yield (
-            f"On these rows it does worst on class {label!r}, of which it finds "
+            f"On these rows it does worst on class {quoted(label)}, of which it finds "
             f"{percent_interval(Interval(*by_class.loc[label, 'recall']))}. It most "
-            f"often takes that class for {matrix.labels[mistakes.argmax()]!r} "
+            f"often takes that class for {quoted(matrix.labels[mistakes.argmax()])} "
             f"({counted(int(mistakes.max()), 'row')})."
         )
     if not is_judged.all():
-        rare = [repr(matrix.labels[place]) for place in np.flatnonzero(~is_judged)]
+        rare = [quoted(matrix.labels[place]) for place in np.flatnonzero(~is_judged)]
         yield (
             f"Too rare to judge, with under {MIN_ROWS_PER_CLASS} rows: class "
             f"{listed(rare)}."

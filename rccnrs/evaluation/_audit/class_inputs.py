@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from ..._base.column_names import warn_of_ids
-from ..._base.columns import as_columns, as_probabilities, declared_order
+from ..._base.columns import as_columns, declared_order, named_models
 from ..._base.frames import as_pandas
 from ..._base.labels import distinct_labels, plain
 from ..._base.limits import MAX_REPORTED_CLASSES, check_limit, check_model_limit
-from ..._base.rows import check_row_order
+from ..._base.probabilities import add_up_to_one, as_probabilities
+from ..._base.rows import as_table, check_row_order
+from ..._base.text import quoted
 from ..._base.types import Array, Floats, Positions
-
-# Probabilities that were rounded for a file no longer add up to exactly 1.
-_SUM_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +40,9 @@ def read_predictions(
     given = {}
     found = set(true_classes)
     for name, values in _by_model(predictions, true_classes).items():
-        title = f"predictions[{name!r}]"
-        if np.ndim(values) == 2 and np.shape(values)[1] > 1:
+        title = f"predictions[{quoted(name)}]"
+        shape = as_table(values).shape
+        if len(shape) == 2 and shape[1] > 1:
             table = given[name] = _as_probabilities(
                 title, values, y_true, true_classes, listed
             )
@@ -71,14 +71,10 @@ def _by_model(predictions: Any, classes: list[Any]) -> dict[Any, Any]:
         or (isinstance(table, pd.DataFrame) and _holds_labels(table, classes))
     ):
         return {"model": table}
-    names = list(table)
-    if not names or len(set(names)) < len(names):
-        raise ValueError(
-            "predictions must hold one or more models, with distinct names."
-        )
-    check_model_limit("predictions", len(names))
-    warn_of_ids("predictions", names)
-    return {name: as_pandas(table[name]) for name in names}
+    models = named_models("predictions", table)
+    check_model_limit("predictions", len(models))
+    warn_of_ids("predictions", models)
+    return {name: as_pandas(values) for name, values in models.items()}
 
 
 def _holds_labels(table: pd.DataFrame, classes: list[Any]) -> bool:
@@ -124,13 +120,12 @@ def _as_probabilities(
             f"{title} has {len(table)} rows, but y_true has {len(y_true)}."
         )
     numbers = as_probabilities(title, table.to_numpy()).astype(float)
-    sums = numbers.sum(axis=1)
-    worst = int(np.abs(sums - 1).argmax())
-    if abs(sums[worst] - 1) > _SUM_TOLERANCE:
+    if not (are_whole := add_up_to_one(numbers)).all():
+        first = int(are_whole.argmin())
         raise ValueError(
-            f"Each row of {title} must add up to 1, but row {worst + 1} adds up to "
-            f"{sums[worst]:.3g}. Check that every class has its column, and nothing "
-            "else has."
+            f"Each row of {title} must add up to 1, but row {first + 1} adds up to "
+            f"{numbers[first].sum():.3g}. Check that every class has its column, and "
+            "nothing else has. If a row may have several labels, judge each on its own."
         )
     return pd.DataFrame(numbers, columns=pd.Index(names, dtype=object))
 

@@ -64,7 +64,7 @@ class Truth:
 def overall(truth: Truth, model: Predictions) -> dict[str, Measured]:
     found = {name: _of_labels(truth, model.places, name) for name in OF_ALL_CLASSES}
     if model.probabilities is not None:
-        found["log_loss"] = _log_loss(truth, model.probabilities)
+        found["log_loss"] = log_loss(truth, model.probabilities)
         found["roc_auc"] = _mean_auc(truth, model.probabilities, by_pairs=False)
         found["roc_auc_ovo"] = _mean_auc(truth, model.probabilities, by_pairs=True)
     return found
@@ -131,7 +131,7 @@ def _over_classes(
     return Measured(found, influence, float(steps.max()))
 
 
-def _log_loss(truth: Truth, probabilities: Floats) -> Measured:
+def log_loss(truth: Truth, probabilities: Floats) -> Measured:
     of_true_class = probabilities[np.arange(len(probabilities)), truth.places]
     loss = MeanLoss.of(log_losses(of_true_class), truth.units)
     step = 1 / len(probabilities)

@@ -145,8 +145,7 @@ def _gap_on_new_rows(a: ModelAudit, b: ModelAudit) -> Interval:
 def _gap_in_brier(a: ModelAudit, b: ModelAudit) -> Interval:
     task = a.task
     first, second = (
-        brier_of(task.positive, each.scores.astype(float), task.units)
-        for each in (a, b)
+        brier_of(task.positive, each.probabilities, task.units) for each in (a, b)
     )
     return paired_interval(
         first.value - second.value,

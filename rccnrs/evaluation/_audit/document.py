@@ -42,7 +42,7 @@ class Cell:
 
 def cell(value: float, low: float = math.nan, high: float = math.nan) -> Cell:
     if math.isnan(value):
-        return Cell("–")
+        return Cell("-")
     ends = f"{show_number(float(low))} to {show_number(float(high))}"
     return Cell(show_number(float(value)), "" if math.isnan(low) else ends)
 

@@ -58,8 +58,10 @@ def of_many_classes(
             "pairs is Hand and Till's (2001). Log loss has Fay and Feuer's (1997) "
             "gamma interval. A true class given a probability of 0 costs about 36. "
             "Probabilities are called untrustworthy if the mean of each row's highest "
-            f"lies over {GAP_ALLOWED} outside the accuracy's interval, or if their log "
-            "loss is clearly worse than with no model. Subtler faults go unnamed."
+            f"lies over {GAP_ALLOWED} outside the accuracy's interval, on all rows or "
+            "(with Bonferroni's rule) on those above or below one of its quartiles. So "
+            "they are if their log loss, allowing for rounding, is clearly worse than "
+            "with no model. Subtler faults go unnamed."
         )
     if n_models > 1:
         parts["Differences"] = (
@@ -150,7 +152,8 @@ _CALIBRATION = (
     "probabilities of exactly 0 and 1, and take the larger of the textbook and the "
     "sandwich standard errors. The Brier score's interval is found as the AUC's is, "
     "and log loss has Fay and Feuer's (1997) gamma interval. Probabilities are called "
-    "untrustworthy if one of 0 or 1 proves wrong, if the slope's interval lies outside "
+    "untrustworthy if more of those prove wrong than their rounding can explain (by a "
+    "binomial test at 1%), if the slope's interval lies outside "
     f"{SLOPE_ALLOWED[0]} to {SLOPE_ALLOWED[1]} or the intercept's outside "
     f"±{INTERCEPT_ALLOWED[1]}, or if they miss the band by over {GAP_ALLOWED} for "
     f"{SHARE_OF_ROWS_ALLOWED:.0%} of the rows of either class."
@@ -171,5 +174,6 @@ _SUBGROUPS = (
     "held out, so at a chosen cut-off they are a little optimistic. A gap's interval "
     "combines the two subgroups' by Newcombe's (1998) method, which takes them as "
     "independent. The advice names a gap only if it is clear after Bonferroni's rule "
-    "for all the gaps."
+    "for all the gaps. It says that the model gains nothing in a subgroup only if its "
+    "gain there is also clearly less than on the other rows, by the same rule."
 )

@@ -24,6 +24,7 @@ from .class_inputs import Predictions, read_predictions
 from .class_measures import OF_PROBABILITIES, Measured, Truth, by_class, overall
 from .comparisons import TEST_COLUMNS
 from .frames import frame_of
+from .leaks import on_leaks
 from .results import MulticlassReport
 
 
@@ -110,13 +111,12 @@ def multiclass_report(
     matrices = {name: _matrix(truth, model, classes) for name, model in models.items()}
     advice = [
         verdict,
+        *on_leaks({n: m["kappa"].interval.value for n, m in measured.items()}, places),
         *class_advice(best, measure, tests, class_table, matrices[best], confidence),
     ]
     for name, model in models.items():
         if model.probabilities is not None:
-            advice += on_class_probabilities(
-                name, model.probabilities, measures.loc[name], baseline
-            )
+            advice += on_class_probabilities(name, truth, model.probabilities, baseline)
     return MulticlassReport(
         advice=advice + cautions,
         recommended=recommended,

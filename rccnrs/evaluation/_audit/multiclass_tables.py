@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from ..._base.text import unused_name
 from .document import Section, Table
 from .tables import TITLES, interval_tables, sample_note, tests_table
 
 if TYPE_CHECKING:
     from .results import MulticlassReport
-
-NO_MODEL = "(no model)"
 
 
 def multiclass_sections(report: "MulticlassReport") -> Iterator[Section]:
@@ -21,7 +20,8 @@ def multiclass_sections(report: "MulticlassReport") -> Iterator[Section]:
     yield Section("The data", f"{len(sizes):,} classes, and {sample}")
 
     baseline = pd.DataFrame({"value": pd.Series(report.baseline)})
-    overall = pd.concat([report.measures, pd.concat({NO_MODEL: baseline})])
+    no_model = unused_name("(no model)", report.matrices)
+    overall = pd.concat([report.measures, pd.concat({no_model: baseline})])
     yield Section(
         "Overall",
         "Accuracy counts every row alike. Balanced accuracy, macro F1 and AUC count "

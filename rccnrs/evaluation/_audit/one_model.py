@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._base.probabilities import are_probabilities
 from ..._base.types import Array, Floats
 from .._auc import Placements
 from .._calibration import Calibration, calibrate
@@ -12,6 +13,7 @@ from .._choosing import merit_of
 from .._decisions import Decisions
 from .._intervals import Interval
 from .._measures import Measure, as_measure
+from .._net_benefit import as_cutoffs
 from .._sweep import Sweep, sweep
 from .ranking import ranking_intervals
 from .resampled import resample
@@ -40,6 +42,15 @@ class ModelAudit:
         return all(bound.allows(self.decisions.counts) for bound in self.task.bounds)
 
     @property
+    def probabilities(self) -> Floats:
+        """The scores, if it has a ``calibration``."""
+        return self.scores.astype(float).clip(0, 1)
+
+    @property
+    def best_youden(self) -> float:
+        return float(as_measure("youden")._quietly(*self.swept._counts).max())
+
+    @property
     def measures_shown(self) -> list[Measure]:
         task = self.task
         bounded = [bound.measure for bound in task.bounds]
@@ -58,15 +69,20 @@ class ModelAudit:
         found = self.decisions.interval(measure, confidence, self.expected_counts)
         return found.showing(self.held_out) if measure == self.task.measure else found
 
-    def decisions_at(self, cutoff: Any) -> Decisions:
+    def decisions_at(self, threshold: float) -> Decisions:
+        cutoff = as_cutoffs(threshold, self.scores.dtype)
         return replace(self.decisions, flagged=self.scores >= cutoff)
 
 
 def audit_model(task: Task, as_given: Any, scores: Array, cutoff: Any) -> ModelAudit:
     """``as_given`` may be grades, which ``scores`` has as numbers."""
-    swept = replace(sweep(task.positive, as_given), pos_label=task.pos_label)
+    labels = {"pos_label": task.pos_label, "neg_label": task.neg_label}
+    swept = replace(sweep(task.positive, as_given), **labels)
     if task.cutoffs_are_given:
         cutoff = swept._as_score(cutoff)
+    if gives_labels(swept) and not (task.cutoffs_are_given and 0 < cutoff <= 1):
+        cutoff = 1
+    if cutoff is not None:
         resampled = resample(task, scores, None)
     else:
         # A model that cannot meet the bounds is still shown, at its best without them.
@@ -98,15 +114,18 @@ def audit_model(task: Task, as_given: Any, scores: Array, cutoff: Any) -> ModelA
     )
 
 
+def gives_labels(swept: Sweep) -> bool:
+    """Whether the scores are bare 0s and 1s."""
+    return not swept.grades and bool(np.isin(swept.cutoffs[:3], [0, 1]).all())
+
+
 def _calibration(task: Task, swept: Sweep, scores: Array) -> Calibration | None:
-    """None for scores that are no probabilities, such as grades or bare 0s and 1s."""
-    if swept.grades or swept.cutoffs[-1] < 0 or swept.cutoffs[0] > 1:
-        return None
-    if np.isin(swept.cutoffs[:3], [0, 1]).all():
+    """None for scores that are no probabilities, such as grades or labels."""
+    if swept.grades or gives_labels(swept) or not are_probabilities(swept.cutoffs):
         return None
     return calibrate(
         task.positive,
-        scores.astype(float),
+        scores.astype(float).clip(0, 1),
         task.units,
         task.confidence,
         task.n_resamples,

@@ -64,7 +64,7 @@ class Report:
         The names of the columns that make the subgroups, if they have names.
     subgroups : DataFrame or None
         With ``by``: the measures of ``model`` in each subgroup, and each one's ``gap``,
-        from ``gap_low`` to ``gap_high``, to the largest subgroup.
+        from ``gap_low`` to ``gap_high``, to the largest that can be judged.
     subgroup_sizes : DataFrame or None
         Their ``rows`` and ``positives``, whether they are ``too_small`` to judge, and
         the measure's value there for ``flag_none`` and ``flag_all``.

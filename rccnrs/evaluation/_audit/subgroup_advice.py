@@ -3,10 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ..._base.types import Flags
+from .._choosing import TOLERANCE
 from .._intervals import Interval
+from .one_model import ModelAudit
+from .subgroups import Subgroups, reference_of
 from .task import MIN_ROWS_PER_CLASS, Task
+from .verdict import RULES, gain_over
 from .wording import counted, listed, show_interval
 
 _GAPS_NAMED = {
@@ -21,16 +27,11 @@ _MOST_GAPS_NAMED = 5
 
 
 def on_subgroups(
-    task: Task, measures: pd.DataFrame, sizes: pd.DataFrame, *, is_recommended: bool
+    task: Task, measures: pd.DataFrame, sizes: pd.DataFrame
 ) -> Iterator[str]:
     small = sizes.index[sizes["too_small"]]
     judged = measures.drop(index=small, level="subgroup")
-    # Under a bound, the rules without a model are seldom a choice that the user has.
-    if is_recommended and not task.bounds:
-        yield from _where_it_gains_nothing(task, judged, sizes)
-    largest = sizes["rows"].idxmax()
-    if largest not in small:
-        yield from _on_gaps(task, judged, largest)
+    yield from _on_gaps(task, judged, reference_of(measures))
     if len(small):
         yield (
             f"Too small to judge, with under {MIN_ROWS_PER_CLASS} rows of a class or "
@@ -38,15 +39,25 @@ def on_subgroups(
         )
 
 
-def _where_it_gains_nothing(
-    task: Task, judged: pd.DataFrame, sizes: pd.DataFrame
+def where_it_gains_nothing(
+    best: ModelAudit, subgroups: Subgroups, sizes: pd.DataFrame
 ) -> Iterator[str]:
-    sign, name = task.measure._sign, task.measure.name
-    best_rule = (sign * sizes[["flag_none", "flag_all"]]).max(axis=1)
+    """Among many subgroups some gain nothing by chance, so it must stand out too."""
+    task, name = best.task, best.task.measure.name
+    places = np.flatnonzero(~sizes["too_small"])
+
+    def stands_out(rows: Flags, rule: str) -> bool:
+        gain = gain_over(rule, task.measure)
+        own = best.decisions.take(rows).interval(gain, task.confidence)
+        if not own.value <= TOLERANCE:
+            return False
+        gap = own.minus(best.decisions.take(~rows).interval(gain, task.confidence))
+        return gap.value < 0 and gap.excludes(0, task.confidence, len(places))
+
     behind = [
-        subgroup
-        for (subgroup, measure), value in judged["value"].items()
-        if measure == name and sign * value <= best_rule[subgroup]
+        subgroups.names[place]
+        for place in (places if len(sizes) > 1 else [])
+        if any(stands_out(subgroups.of_row == place, rule) for rule in RULES)
     ]
     if behind:
         yield (

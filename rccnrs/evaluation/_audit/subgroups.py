@@ -7,13 +7,19 @@ import numpy as np
 import pandas as pd
 
 from ..._base.column_names import name_of
-from ..._base.columns import as_columns, by_model, declared_order, holds_several_models
+from ..._base.columns import (
+    as_columns,
+    by_model,
+    declared_order,
+    holds_several_models,
+    model_name,
+)
 from ..._base.labels import find_gaps, plain
 from ..._base.limits import MAX_SUBGROUPS, check_limit
+from ..._base.text import unused_name
 from ..._base.types import Flags, Positions
 from .._auc import Placements
 from .._calibration import calibration_measures
-from .._decisions import Decisions
 from .._formulas import prevalence
 from .._intervals import UNKNOWN, Interval
 from .._measures import Measure, as_measure
@@ -21,7 +27,6 @@ from .frames import frame_of
 from .one_model import ModelAudit
 from .task import MIN_ROWS_PER_CLASS, fewest_of_a_class
 
-MISSING = "(missing)"
 _SHARES = [
     Measure("prevalence", prevalence),
     *map(as_measure, ["recall", "fpr", "precision"]),
@@ -57,7 +62,8 @@ class Subgroups:
 
         of_row = np.full(len(column), len(names))
         of_row[given] = np.array([names.index(name) for name in found], int)[codes]
-        return cls(names if given.all() else [*names, MISSING], of_row)
+        missing = unused_name("(missing)", names)
+        return cls(names if given.all() else [*names, missing], of_row)
 
     def _crossed_with(self, other: Self) -> Self:
         width = len(other.names)
@@ -65,13 +71,17 @@ class Subgroups:
             self.of_row * width + other.of_row, return_inverse=True
         )
         _check_number(len(cells))
-        names = [f"{self.names[c // width]}, {other.names[c % width]}" for c in cells]
+        names: list[str] = []
+        for first, second in zip(*divmod(cells, width), strict=True):
+            names.append(
+                unused_name(f"{self.names[first]}, {other.names[second]}", names)
+            )
         return type(self)(names, of_row)
 
 
 def _as_name(value: Any) -> Any:
     # One gap is enough to turn a column of whole numbers into floats.
-    value = plain(value)
+    value = model_name(plain(value))
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -99,16 +109,24 @@ def subgroup_sizes(subgroups: Subgroups, audit: ModelAudit) -> pd.DataFrame:
     return pd.DataFrame(lines, pd.Index(subgroups.names, name="subgroup"))
 
 
-def subgroup_measures(subgroups: Subgroups, audit: ModelAudit) -> pd.DataFrame:
-    """Each measure in each subgroup, and its gap to that in the largest."""
+def subgroup_measures(
+    subgroups: Subgroups, audit: ModelAudit, sizes: pd.DataFrame
+) -> pd.DataFrame:
+    """Each measure in each subgroup, and its gap to the largest that can be judged."""
     found = [_judge(audit, subgroups.of_row == p) for p in range(len(subgroups.names))]
-    largest = found[np.bincount(subgroups.of_row).argmax()]
+    can_be_judged = ~sizes["too_small"] | sizes["too_small"].all()
+    largest = found[(sizes["rows"] * can_be_judged).argmax()]
     lines = {}
     for name, measures in zip(subgroups.names, found, strict=True):
         for measure, own in measures.items():
             gap = UNKNOWN if measures is largest else own.minus(largest[measure])
             lines[name, measure] = [*own, *gap]
     return frame_of(lines, ["subgroup", "measure"], _COLUMNS)
+
+
+def reference_of(measures: pd.DataFrame) -> Any:
+    """The subgroup from which the gaps are measured, which alone has none."""
+    return measures["gap"].xs("prevalence", level="measure").isna().idxmax()
 
 
 def _is_too_small(audit: ModelAudit, rows: Flags) -> bool:
@@ -119,12 +137,8 @@ def _is_too_small(audit: ModelAudit, rows: Flags) -> bool:
 
 def _judge(audit: ModelAudit, rows: Flags) -> dict[str, Interval]:
     task, confidence = audit.task, audit.task.confidence
-    positive, scores, units = (
-        task.positive[rows],
-        audit.scores[rows],
-        task.units.take(rows),
-    )
-    decisions = Decisions(positive, audit.decisions.flagged[rows], units)
+    decisions = audit.decisions.take(rows)
+    positive, scores, units = decisions.positive, audit.scores[rows], decisions.units
     lines = {
         m.name: decisions.interval(m, confidence) for m in [*_SHARES, task.measure]
     }
@@ -134,6 +148,8 @@ def _judge(audit: ModelAudit, rows: Flags) -> dict[str, Interval]:
         return lines | dict.fromkeys(["roc_auc", *of_calibration], UNKNOWN)
     lines["roc_auc"] = Placements.of(positive, scores, units).interval(confidence)
     if of_calibration:
-        found = calibration_measures(positive, scores.astype(float), units, confidence)
+        found = calibration_measures(
+            positive, audit.probabilities[rows], units, confidence
+        )
         lines |= {name: found[name] for name in of_calibration}
     return lines

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..._base.text import show_pvalue
+from ..._base.text import quoted, show_pvalue
 from .document import Section, Table, cell
+from .subgroups import reference_of
 from .verdict import cutoff_in
-from .wording import counted, listed, percent
+from .wording import counted, listed, percent, rows_left_out
 
 if TYPE_CHECKING:
     from .results import Report
@@ -42,7 +43,7 @@ def interval_tables(frame: pd.DataFrame, corner: str) -> list[Table]:
     for start in range(0, len(measures), _MOST_COLUMNS):
         shown = measures[start : start + _MOST_COLUMNS]
         headers = [corner, *(TITLES.get(measure, measure) for measure in shown)]
-        lines = [[name, *(cells.get((name, m), "–") for m in shown)] for name in names]
+        lines = [[name, *(cells.get((name, m), "-") for m in shown)] for name in names]
         tables.append(Table(headers, lines))
     return tables
 
@@ -73,11 +74,14 @@ def sample_note(n_rows: int, n_groups: int | None, confidence: float) -> str:
 def two_class_sections(report: "Report") -> Iterator[Section]:
     swept = report.sweeps[report.model]
     n_rows = int(swept.positives + swept.negatives)
+    rest = (
+        "" if swept.neg_label is None else f" The rest are {quoted(swept.neg_label)}."
+    )
     yield Section(
         "The data",
         f"{sample_note(n_rows, report.n_groups, report.confidence)} The positive "
-        f"class, {swept.pos_label!r}, has {swept.positives:,.0f} of the rows "
-        f"({percent(swept.positives / n_rows)}).",
+        f"class, {quoted(swept.pos_label)}, has {swept.positives:,.0f} of the rows "
+        f"({percent(swept.positives / n_rows)}).{rest}",
     )
     yield _counts(report)
     if len(report.at_cutoff):
@@ -103,7 +107,7 @@ def _counts(report: "Report") -> Section:
         matrix = swept.at(cutoff)
         counts.append([name, matrix.tp, matrix.fp, matrix.fn, matrix.tn])
     for rule, *four, value in report.baselines.itertuples():
-        choices.append([rule, "–", cell(value)])
+        choices.append([rule, "-", cell(value)])
         counts.append([rule, *four])
 
     name = report.measure.name
@@ -167,11 +171,25 @@ def _ranking(report: "Report") -> Section:
 def _calibration(report: "Report") -> Section:
     lines = pd.concat({name: c.measures for name, c in report.calibrations.items()})
     is_loss = lines.index.isin(["brier", "log_loss"], level=1)
-    return Section(
-        "Calibration",
+    notes = [
         "Whether probabilities mean what they say. The slope should be 1: below it "
         "they are too extreme. The intercept should be 0: below it they are too high. "
-        "A lower Brier score or log loss is better.",
+        "A lower Brier score or log loss is better."
+    ]
+    for name, found in report.calibrations.items():
+        if found.n_left_out:
+            notes.append(
+                f"The slope and intercept of {name} leave out "
+                f"{rows_left_out(found.n_left_out)}."
+            )
+        if found.n_certain_and_wrong:
+            notes.append(
+                f"Its log loss counts about 36 for each one that was wrong "
+                f"({counted(found.n_certain_and_wrong, 'row')})."
+            )
+    return Section(
+        "Calibration",
+        " ".join(notes),
         [
             *interval_tables(lines[~is_loss], "model"),
             *interval_tables(lines[is_loss], "model"),
@@ -250,14 +268,15 @@ def _subgroups(
             *interval_tables(others[ENDS], "subgroup"),
         ],
     )
-    largest = names[sizes["rows"].idxmax()]
+    largest = names[reference_of(measures)]
     if len(sizes) > 1:
         gaps = labelled.drop(index=largest, level="subgroup")[
             ["gap", "gap_low", "gap_high"]
         ]
         yield Section(
             "Gaps between subgroups",
-            f"Each subgroup's figure minus that of the largest, {largest}. Among many "
-            "ranges, a few will exclude 0 by chance. The advice allows for that.",
+            f"Each subgroup's figure minus that of {largest}, the largest that can be "
+            "judged. Among many ranges, a few will exclude 0 by chance. The advice "
+            "allows for that.",
             interval_tables(gaps, "subgroup"),
         )

@@ -21,6 +21,7 @@ class Task:
 
     positive: Flags
     pos_label: Any
+    neg_label: Any
     units: Units
     measure: Measure
     bounds: list[Bound]

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..._base.checks import check_count
+from ..._base.checks import check_resamples
 from ..._base.column_names import warn_of_ids
-from ..._base.columns import by_model, scores_by_model
+from ..._base.columns import by_model, model_name, scores_by_model
 from ..._base.intervals import upper_tail
-from ..._base.labels import find_positives
+from ..._base.labels import find_positives, other_label
 from ..._base.limits import check_model_limit
+from ..._base.probabilities import add_up_to_one
 from ..._base.progress import with_progress
 from ..._base.types import Array, Flags
 from .._choosing import as_bounds
@@ -23,9 +24,10 @@ from . import advice, comparisons, methods
 from .calibration_advice import on_probabilities
 from .comparisons import Audits
 from .frames import frame_of
-from .one_model import ModelAudit, audit_model
+from .leaks import on_leaks
+from .one_model import ModelAudit, audit_model, gives_labels
 from .results import Report
-from .subgroup_advice import on_subgroups
+from .subgroup_advice import on_subgroups, where_it_gains_nothing
 from .subgroups import Subgroups, subgroup_measures, subgroup_sizes
 from .task import MIN_ROWS_PER_CLASS, Task, fewest_of_a_class
 from .verdict import verdict
@@ -61,6 +63,8 @@ def report(
     scores : array-like, mapping or DataFrame
         One model's scores, or up to 200 models' by name, on rows not used in training.
         Two columns that are named after the classes, and add up to 1, are one model's.
+        Scores that are all 0 or 1 are labels, where 1 flags the row: they have no
+        cut-off to choose.
     pos_label : label, default=None
         The positive class. It may be left out only if the labels are 0/1, -1/1 or
         booleans.
@@ -82,7 +86,7 @@ def report(
     confidence : float, default=0.95
         The level of the intervals, and of the tests behind the advice.
     n_resamples : int, default=500
-        Bootstrap resamples.
+        Bootstrap resamples, up to 100,000.
     random_state : int, RandomState or None, default=0
         Seeds them.
     progress : bool, default=False
@@ -107,7 +111,7 @@ def report(
     >>> found.model, found.cutoff
     ('mine', 6)
     """
-    check_count("n_resamples", n_resamples, 1)
+    check_resamples(n_resamples)
     upper_tail(confidence)  # For its check alone, before any long work.
     as_given = by_model(scores)
     check_model_limit("scores", len(as_given))
@@ -123,6 +127,7 @@ def report(
     task = Task(
         positive=positive,
         pos_label=pos_label,
+        neg_label=other_label(truth, positive),
         units=as_units(groups, y_true=y_true, scores=scores),
         measure=as_measure(measure),
         bounds=as_bounds(at_most, at_least),
@@ -145,7 +150,7 @@ def _are_class_probabilities(columns: dict[Any, Array], truth: Array) -> bool:
     """Whether these are one model's two columns from ``predict_proba``."""
     if len(columns) != 2 or set(columns) != set(pd.unique(truth)):
         return False
-    return np.allclose(sum(columns.values()), 1, atol=0.01)
+    return bool(add_up_to_one(np.column_stack(list(columns.values()))).all())
 
 
 def _check_class_sizes(positive: Flags) -> None:
@@ -168,7 +173,7 @@ def _check_groups(task: Task) -> None:
 def _cutoff_by_model(cutoff: Any, names: list[Any]) -> dict[Any, Any]:
     if not isinstance(cutoff, Mapping | pd.Series):
         return dict.fromkeys(names, cutoff)
-    given = dict(cutoff)
+    given = {model_name(name): value for name, value in cutoff.items()}
     if set(given) != set(names):
         raise ValueError(f"cutoff must name the models {names}, not {list(given)}.")
     return given
@@ -200,20 +205,26 @@ def _assemble(
     differences = comparisons.differences(audits, name, thresholds[1])
 
     recommended, decision = verdict(name, best, len(audits))
-    sentences = [decision]
+    sentences = [
+        decision,
+        *on_leaks({n: a.best_youden for n, a in audits.items()}, task.positive),
+    ]
     if recommended:
         sentences += advice.on_the_gain(best)
     sentences += advice.what_to_expect(best)
-    if task.cutoffs_are_given:
+    if task.cutoffs_are_given and not gives_labels(best.swept):
         sentences += advice.on_the_cutoff_given(best)
     sentences += advice.on_rivals(audits, name, auc_tests, differences)
     sentences += on_probabilities(audits, name)
 
     by_subgroup = sizes = None
     if subgroups is not None:
-        by_subgroup = subgroup_measures(subgroups, best)
         sizes = subgroup_sizes(subgroups, best)
-        sentences += on_subgroups(task, by_subgroup, sizes, is_recommended=recommended)
+        by_subgroup = subgroup_measures(subgroups, best, sizes)
+        # Under a bound, the rules without a model are seldom open to the user.
+        if recommended and not task.bounds:
+            sentences += where_it_gains_nothing(best, subgroups, sizes)
+        sentences += on_subgroups(task, by_subgroup, sizes)
 
     calibrations = {n: a.calibration for n, a in audits.items() if a.calibration}
     rankings = {

@@ -1,14 +1,12 @@
 """The decision: use the best model, or none, and why."""
 
-from dataclasses import dataclass
-
 from ..._base.text import show_cutoff, show_number
 from ..._base.types import Floats
 from .._choosing import TOLERANCE, merit_of
 from .._intervals import bonferroni
 from .._measures import Measure, as_measure
 from .._sweep import Sweep
-from .one_model import ModelAudit
+from .one_model import ModelAudit, gives_labels
 from .task import FLAG_ALL, FLAG_NONE, baseline_counts
 from .wording import listed, percent_interval, positive_class, show_interval
 
@@ -16,6 +14,8 @@ RULES = {FLAG_NONE: "flagging nobody", FLAG_ALL: "flagging everyone"}
 
 
 def cutoff_in(swept: Sweep, cutoff: float, *, is_given: bool) -> str:
+    if gives_labels(swept):
+        return "none: labels"
     if swept.grades and cutoff in range(len(swept.grades)):
         return str(swept.grades[int(cutoff)])
     return str(cutoff) if is_given else show_cutoff(cutoff, swept.cutoffs)
@@ -24,11 +24,15 @@ def cutoff_in(swept: Sweep, cutoff: float, *, is_given: bool) -> str:
 def verdict(name: object, best: ModelAudit, n_models: int) -> tuple[bool, str]:
     """Whether the best model is recommended, and the sentences that say so."""
     task, swept = best.task, best.swept
-    cutoff = cutoff_in(swept, best.cutoff, is_given=task.cutoffs_are_given)
-    choice = (
-        f"{name}, calling a row {positive_class(task.pos_label)} if its "
-        f"{'grade' if swept.grades else 'score'} is at least {cutoff}."
-    )
+    label = positive_class(task.pos_label)
+    if gives_labels(swept):
+        choice = f"{name}, calling a row {label} if its label says so."
+    else:
+        cutoff = cutoff_in(swept, best.cutoff, is_given=task.cutoffs_are_given)
+        choice = (
+            f"{name}, calling a row {label} if its "
+            f"{'grade' if swept.grades else 'score'} is at least {cutoff}."
+        )
     # The best of several was picked, so each gets a share of the room for error.
     strict = bonferroni(task.confidence, n_models)
     objection = _broken_bounds(best) or _baseline_objection(best, strict)
@@ -60,8 +64,7 @@ def _baseline_objection(best: ModelAudit, confidence: float) -> str | None:
                 f"{measure.name} is {theirs}, against the best model's "
                 f"{show_number(measure._sign * own)}."
             )
-        gain = Measure("gain", _GainOver(rule, measure))
-        if not _is_above_zero(gain, best, confidence):
+        if not _is_above_zero(gain_over(rule, measure), best, confidence):
             return (
                 f"These rows cannot show that the best model beats {RULES[rule]}, "
                 f"whose {measure.name} is {theirs}, against the model's "
@@ -86,13 +89,11 @@ def _is_above_zero(measure: Measure, best: ModelAudit, confidence: float) -> boo
     return best.decisions.interval(measure, confidence, best.expected_counts).low > 0
 
 
-@dataclass(frozen=True)
-class _GainOver:
+def gain_over(rule: str, measure: Measure) -> Measure:
     """By how much some counts beat a rule without a model, on the same rows."""
 
-    rule: str
-    measure: Measure
+    def gain(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
+        theirs = measure._quietly(*baseline_counts(tp + fn, fp + tn)[rule])
+        return measure._sign * (measure._quietly(tp, fp, fn, tn) - theirs)
 
-    def __call__(self, tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:
-        theirs = self.measure._quietly(*baseline_counts(tp + fn, fp + tn)[self.rule])
-        return self.measure._sign * (self.measure._quietly(tp, fp, fn, tn) - theirs)
+    return Measure("gain", gain)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..._base.text import show_number
+from ..._base.text import quoted, show_number
 from .._intervals import Interval
 
 _MOST_LISTED = 6
@@ -20,7 +20,7 @@ def listed(items: Iterable[object]) -> str:
 def positive_class(pos_label: object) -> str:
     """What a flagged row is called: 'bad', but not a bare 1."""
     if isinstance(pos_label, str):
-        return repr(pos_label)
+        return quoted(pos_label)
     return "positive" if pos_label == 1 else f"of class {pos_label}"
 
 
@@ -42,3 +42,7 @@ def percent_interval(found: Interval) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rows_left_out(n_left_out: int) -> str:
+    return f"the {counted(n_left_out, 'row')} with a probability of 0 or 1"

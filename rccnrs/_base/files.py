@@ -1,0 +1,74 @@
+"""Writing a file or a folder whole, or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from zlib import crc32
+
+DRAFT_PREFIX = ".rccnrs-draft-"
+
+
+@contextmanager
+def drafting(target: Path) -> Iterator[Path]:
+    """Where to make a file or a folder, which becomes ``target`` if all goes well.
+
+    It lies on the same disk, so the last step is a rename, which needs no space.
+    """
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        yield target  # A pipe or a device, which must not be replaced.
+        return
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(f"{target} is read-only. Choose another name.")
+    target = target.resolve()
+    home = target if target.is_dir() else target.parent
+    prefix = f"{DRAFT_PREFIX}{crc32(bytes(Path(target.name))):x}-"
+    for left_by_a_killed_run in home.glob(f"{prefix}*"):
+        _remove(left_by_a_killed_run)
+    draft = home / f"{prefix}{secrets.token_hex(4)}"
+    try:
+        yield draft
+        _move(draft, target)
+    except OSError as error:
+        if error.errno is None or DRAFT_PREFIX not in str(error.filename or draft):
+            raise
+        # The user has never heard of the draft.
+        raise OSError(error.errno, error.strerror, str(target)) from error
+    finally:
+        _remove(draft)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with drafting(path) as draft:
+        draft.write_bytes(content)
+
+
+def check_can_hold_report(path: Path) -> None:
+    """Refuse to put HTML over a file that is neither named as a page nor is one."""
+    if path.suffix.lower() in (".html", ".htm") or not path.is_file():
+        return
+    with path.open("rb") as file:
+        if not b"<!DOCTYPE html>".startswith(file.read(15)):
+            raise ValueError(
+                f"The report is HTML, and would overwrite {path}, which is not. Give "
+                "it a name that ends in .html."
+            )
+
+
+def _move(source: Path, target: Path) -> None:
+    if source.is_dir() and target.is_dir():
+        for part in list(source.iterdir()):
+            _move(part, target / part.name)
+        return
+    if target.is_file():
+        shutil.copymode(target, source)
+    source.replace(target)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)

@@ -54,7 +54,7 @@ def is_saved(report):
 
 
 def test_the_readme_command_prints_what_the_readme_shows(capsys):
-    readme = (ROOT / "README.md").read_text("utf-8").replace("\\\n", "")
+    readme = (ROOT / "README.md").read_text("utf-8")
     _, _, file, *flags = shlex.split(re.search(r"rccnrs report .*", readme)[0])
     assert main(["report", str(ROOT / file), *flags]) == 0
     page = unescape(Path("report.html").read_text("utf-8"))

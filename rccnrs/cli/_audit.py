@@ -1,8 +1,7 @@
 """From a file of predictions to a saved report."""
 
-import sys
+import re
 from argparse import Namespace
-from functools import partial
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -10,21 +9,13 @@ from typing import Any
 import pandas as pd
 
 from .. import evaluation
-from ..datasets import read_table
+from .._base.files import check_can_hold_report
+from .._base.labels import describe_classes
+from .._base.text import quoted
 from ..display import save_report
-from ._predictions import as_scores, describe_classes, find_class, find_predictions
+from ._messages import with_flags
+from ._table import read
 
-_wrap = partial(fill, width=80, break_on_hyphens=False)
-_SLOW_TO_READ = 5_000_000  # Bytes.
-_READING = [
-    "encoding",
-    "sep",
-    "decimal",
-    "thousands",
-    "skiprows",
-    "sheet_name",
-    "na_values",
-]
 _FOR_TWO_CLASSES = [
     "positive",
     "by",
@@ -39,43 +30,56 @@ _FOR_TWO_CLASSES = [
 def audit(options: Namespace) -> tuple[str, list[str]]:
     """Write the report. Return a summary, and the columns that were not judged."""
     output = _output_path(options)
-    table, truth = _read(options)
+    table, truth = read(options)
+    has_two_classes = truth.nunique() == 2
     if truth.nunique() > 2:
         _refuse_options_for_two_classes(options, truth)
-    describing = [name for name in [options.groups, *(options.by or [])] if name]
-    if options.scores:
-        candidates = table[list(dict.fromkeys(options.scores))]
-    else:
-        candidates = table.drop(columns=describing)
-    models, used = find_predictions(candidates, truth, all_chosen=bool(options.scores))
+    positive = _positive_class(truth, options.positive) if has_two_classes else None
+    groups = table[options.groups] if options.groups else None
+    describing = {options.groups, *(options.by or [])} - set(options.scores or [])
+    reading = evaluation.find_predictions(
+        table.drop(columns=table.columns.intersection(describing)),
+        truth,
+        positive,
+        scores=options.scores,
+        groups=groups,
+    )
 
     shared = {
-        "groups": table[options.groups] if options.groups else None,
+        "groups": groups,
         "confidence": options.confidence,
         "progress": not options.quiet,
     }
     report: evaluation.Report | evaluation.MulticlassReport
-    if truth.nunique() > 2:
-        report = _many_classes(options, truth, models, shared)
+    if has_two_classes:
+        report = _two_classes(options, truth, reading.models, positive, table, shared)
     else:
-        report = _two_classes(options, truth, models, table, shared)
-    title = f"Audit of {options.file.name}"
-    save_report(report, output, title=title, board=not options.no_board)
+        measure = options.measure or "accuracy"
+        report = evaluation.multiclass_report(
+            truth, reading.models, measure=measure, **shared
+        )
+    as_read = list(map(with_flags, reading.lines(report.model)))
+    save_report(
+        report,
+        output,
+        title=f"Audit of {options.file.name}",
+        description="\n".join(as_read),
+        board=not options.no_board,
+    )
 
-    taken = f"Models: {', '.join(map(str, models))}."
-    if left_out := [name for name in candidates if name not in used]:
-        names = ", ".join(left_out)
-        taken += f" Not taken for models: {names}. Use --scores to choose."
     verdict, *points = report.advice
-    lines = [
-        _wrap(verdict),
-        *(_wrap(f"- {point}", subsequent_indent="  ") for point in points),
-        "",
-        _wrap(taken),
-        f"The report is in {output}",
-    ]
-    not_judged = [name for name in table if name not in [*used, *(options.by or [])]]
-    return "\n".join(lines), not_judged
+    lines = [*as_read, "", verdict, *(f"- {point}" for point in points)]
+    summary = "\n".join([*map(_wrapped, lines), "", f"The report is in {output}"])
+    return summary, [*reading.left_out, *filter(None, [options.groups])]
+
+
+def _wrapped(line: str) -> str:
+    """Flags to paste stay on a line of their own."""
+    prose, *flags = re.split(r"(?<=pass) (?=--)", line, maxsplit=1)
+    indent = "  " * line.startswith("- ")
+    return "\n  ".join(
+        [fill(prose, 80, subsequent_indent=indent, break_on_hyphens=False), *flags]
+    )
 
 
 def _output_path(options: Namespace) -> Path:
@@ -86,53 +90,32 @@ def _output_path(options: Namespace) -> Path:
         )
     if output.is_dir() or not output.parent.is_dir():
         raise ValueError(f"-o must name a file in a folder that exists, not {output}.")
+    check_can_hold_report(output)
     return output
 
 
-def _read(options: Namespace) -> tuple[pd.DataFrame, pd.Series]:
-    reading = {name: getattr(options, name) for name in _READING}
-    reading = {name: value for name, value in reading.items() if value is not None}
-    named = [
-        name
-        for name in [options.groups, *(options.by or []), *(options.scores or [])]
-        if name
-    ]
-    if options.truth in named:
-        raise ValueError(
-            f"{options.truth!r} holds the truth, and can serve for nothing else."
-        )
-    if options.scores:
-        # A fault in some other column then does not matter.
-        reading["usecols"] = lambda name: str(name).strip() in [options.truth, *named]
-    if not options.quiet and options.file.stat().st_size > _SLOW_TO_READ:
-        print(f"Reading {options.file} ...", file=sys.stderr)
-    try:
-        table, truth = read_table(
-            options.file,
-            options.truth,
-            drop_unlabeled=options.drop_unlabeled,
-            **reading,
-        )
-    except (TypeError, LookupError, ImportError) as error:
-        # An option of the other kind of file, an unknown encoding, or no Excel reader.
-        raise ValueError(
-            f"{options.file} cannot be read in this way: {error}"
-        ) from None
-    for name in named:
-        if name not in table.columns:
-            others = (
-                "" if options.scores else f" It has {[options.truth, *table][:20]}."
-            )
-            raise ValueError(f"{options.file} has no column {name!r}.{others}")
-    return table, truth
+def _positive_class(truth: pd.Series, text: str | None) -> Any:
+    """The class that was typed, which the file may hold as a number or a boolean."""
+    classes = truth.unique().tolist()
+    if text is None and (set(classes) <= {0, 1} or set(classes) <= {-1, 1}):
+        return max(classes)
+    for label in classes:
+        if text == str(label) or (
+            isinstance(label, bool) and str(text).title() == str(label)
+        ):
+            return label
+    raise ValueError(
+        "--positive must name the class to flag, one of "
+        f"[{', '.join(map(quoted, classes))}]."
+    )
 
 
 def _refuse_options_for_two_classes(options: Namespace, truth: pd.Series) -> None:
     for name in _FOR_TWO_CLASSES:
         if getattr(options, name) is not None:
             raise ValueError(
-                f"--{name.replace('_', '-')} is for two classes, but {truth.name!r} "
-                f"has {describe_classes(truth)}."
+                f"--{name.replace('_', '-')} is for two classes, but "
+                f"{quoted(truth.name)} has {describe_classes(truth)}."
             )
 
 
@@ -140,13 +123,13 @@ def _two_classes(
     options: Namespace,
     truth: pd.Series,
     models: dict[str, Any],
+    positive: Any,
     table: pd.DataFrame,
     shared: dict[str, Any],
 ) -> evaluation.Report:
-    positive = find_class(truth, options.positive)
     return evaluation.report(
         truth,
-        {name: as_scores(values, truth, positive) for name, values in models.items()},
+        models,
         positive,
         measure=_measure(options),
         by=table[list(dict.fromkeys(options.by))] if options.by else None,
@@ -156,13 +139,6 @@ def _two_classes(
         random_state=options.seed,
         **shared,
     )
-
-
-def _many_classes(
-    options: Namespace, truth: pd.Series, models: dict[str, Any], shared: dict[str, Any]
-) -> evaluation.MulticlassReport:
-    measure = options.measure or "accuracy"
-    return evaluation.multiclass_report(truth, models, measure=measure, **shared)
 
 
 def _measure(options: Namespace) -> Any:

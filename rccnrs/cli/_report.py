@@ -1,28 +1,11 @@
-"""The options of ``rccnrs report``, and its messages in their terms."""
+"""The options of ``rccnrs report``."""
 
 import argparse
-import re
 import sys
 import warnings
 from pathlib import Path
 
-# The arguments that the library's messages mention, and the flags that stand for them.
-_FLAGS = {
-    "decimal": "--decimal",
-    "drop_unlabeled": "--drop-unlabeled",
-    "encoding": "--encoding",
-    "na_values": "--na-values",
-    "sep": "--sep",
-    "skiprows": "--skiprows",
-    "thousands": "--thousands",
-}
-_PHRASES = {
-    "as target": "as --truth",
-    "The target column": "The column",
-    "y_true": "the --truth column",
-    "use by.": "use --by.",
-    "use groups.": "use --groups.",
-}
+from ._messages import for_the_command
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +41,10 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     add("--decimal", metavar="CHAR", help="the decimal mark, if it is not a point")
     add("--thousands", metavar="CHAR", help="what parts the thousands")
     add("--skiprows", type=int, metavar="N", help="lines above the header")
+    lines = "other lines that are not data, counted from 1"
+    add("--skip-lines", nargs="+", type=int, metavar="N", help=lines)
+    unnamed = "each line starts with a name that has no header, as R writes it"
+    add("--row-names", action="store_true", help=unnamed)
     add("--sheet", dest="sheet_name", metavar="NAME", help="default: the first")
     add("--na-values", nargs="+", metavar="TEXT", help="what means missing")
     add("--drop-unlabeled", action="store_true", help="skip rows with no true class")
@@ -71,37 +58,11 @@ def _report(options: argparse.Namespace) -> None:
         try:
             summary, not_judged = audit(options)
         except ValueError as error:
-            raise ValueError(in_terms_of_flags(str(error))) from None
+            raise ValueError(for_the_command(str(error))) from None
 
     # What read_table says of a column is of no use if that column played no part.
     about_others = tuple(f"Column {name!r}" for name in not_judged)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         if not message.startswith(about_others):
-            print(f"rccnrs: warning: {in_terms_of_flags(message)}", file=sys.stderr)
+            print(f"rccnrs: warning: {for_the_command(message)}", file=sys.stderr)
     print(summary)
-
-
-def in_terms_of_flags(message: str) -> str:
-    """A message for a programmer, without the advice that a command cannot follow."""
-    cause, *remedies = re.split(r"(?<=\.) (?=[A-Z])", message)
-    usable = [
-        remedy
-        for remedy in remedies
-        if set(re.findall(r"(?<![-\w])(\w+)=(?!\d)", remedy)) <= set(_FLAGS)
-        and "pandas." not in remedy
-    ]
-    text = " ".join([cause, *usable])
-    text = re.sub(rf"\b({'|'.join(_FLAGS)})=(True|\[.*?\])?", _as_flag, text)
-    text = re.sub(r"\b(?:scores|predictions)\[('.*?')\]", r"column \1", text)
-    for phrase, replacement in _PHRASES.items():
-        text = text.replace(phrase, replacement)
-    return text
-
-
-def _as_flag(argument: re.Match[str]) -> str:
-    flag, value = _FLAGS[argument[1]], argument[2] or ""
-    if value == "True":
-        return flag
-    following = argument.string[argument.end() :]
-    gap = "" if not value and following.startswith((" ", ",")) else " "
-    return flag + gap + value.strip("[]").replace("', '", "' '")

@@ -12,7 +12,7 @@ from ._parsing import MISSING
 
 _FEWEST_ROWS_FOR_ID = 10
 # How R, spreadsheets and databases write a missing value.
-_MISSING_ELSEWHERE = {"na", "n/a", "#n/a", "nan", "null", "<na>", "\\n", "."}
+MISSING_ELSEWHERE = {"na", "n/a", "#n/a", "nan", "null", "<na>", "\\n", "."}
 
 _MONEY = "[$€£¥₹₩₽￥元]"
 _NUMBER_WITH_COMMA = r"[-+]?\d[\d.,]*"
@@ -72,7 +72,8 @@ def _refuse_dressed_numbers(name: Hashable, words: pd.Series) -> None:
         return
     raise ValueError(
         f"Column {name!r} holds numbers with a sign, a unit or a separator, such as "
-        f"{amounts.iloc[0]!r}. Remove those, or pass thousands=, or "
+        f"{amounts.iloc[0]!r}. Save them as plain numbers, such as 0.893 for 89.3%. "
+        "If a mark parts the thousands, pass it as thousands=. Or pass "
         f"converters={{{name!r}: a function from that text to a float}}. "
         f"{_or_as_text(name)}"
     )
@@ -108,7 +109,7 @@ def _check_words_among_numbers(
     if is_measured and numbers.nunique() > words.nunique():
         raise ValueError(message)
     # A few codes work as categories either way, so this is only a warning.
-    if numbers.notna().any() and words.str.lower().isin(_MISSING_ELSEWHERE).all():
+    if numbers.notna().any() and words.str.lower().isin(MISSING_ELSEWHERE).all():
         warn_caller(message)
 
 
@@ -125,7 +126,7 @@ def _warn_of_dates(name: Hashable, words: pd.Series) -> None:
 def warn_of_missing_class(labels: pd.Series) -> None:
     """Warn of a class such as "NA", unless it is one of a set of codes like "EU"."""
     classes = [label for label in labels.unique() if isinstance(label, str)]
-    marks = [label for label in classes if label.lower() in _MISSING_ELSEWHERE]
+    marks = [label for label in classes if label.lower() in MISSING_ELSEWHERE]
     others = [label for label in classes if label not in marks]
     are_codes = marks == ["NA"] and all(re.fullmatch("[A-Z]{2,5}", c) for c in others)
     is_numeric = pd.to_numeric(pd.Series(others), errors="coerce").notna().all()

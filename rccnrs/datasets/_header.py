@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Hashable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._base.amounts import NUMBER_AS_TEXT
 from .._base.warn import warn_caller
+from ._columns import MISSING_ELSEWHERE
 from ._parsing import LAYOUT_ADVICE
 
+_MOST_NOTES = 3
 _NO_HEADER_ADVICE = (
     "If the file has no header, pass header=None. Its columns are then numbered from "
     "0, unless you list them in names=."
@@ -18,8 +21,13 @@ _NO_HEADER_ADVICE = (
 
 
 def check_header(
-    path: Path, table: pd.DataFrame, header: list[str], target: Hashable
+    path: Path,
+    table: pd.DataFrame,
+    header: list[str],
+    target: Hashable,
+    typed: set[Hashable],
 ) -> None:
+    """``typed`` are the columns whose type the user gave, and so knows of."""
     names = list(table.columns)
     repeats_header = table.astype(object).eq(names).all(axis=1)
     is_data = bool(header) and _is_like_a_row(header, table[~repeats_header])
@@ -33,6 +41,7 @@ def check_header(
         )
     # pandas reads a second "class" as "class.1".
     renamed = [name for name in header if f"{name}.1" in names]
+    renamed = [name for name in renamed if not {name, f"{name}.1"} <= typed]
     twice = [name for name, n in (Counter(names) | Counter(renamed)).items() if n > 1]
     if twice:
         advice = _NO_HEADER_ADVICE if is_data else "Rename one, or pass names=."
@@ -46,6 +55,34 @@ def check_header(
         raise ValueError(
             f"Row {repeats_header.argmax() + 1} of the data repeats the header. Delete "
             "it, or pass its line in skiprows=[...]."
+        )
+
+
+def refuse_notes_under_header(table: pd.DataFrame, skiprows: Any) -> None:
+    """Refuse first rows that give each column's unit, type or role, and are no data."""
+    if len(table) < 20 or not isinstance(skiprows, int):
+        return
+    first, rest = table.head(_MOST_NOTES), table.iloc[_MOST_NOTES : _MOST_NOTES + 1000]
+    fits, has_word = [], False
+    for place in range(table.shape[1]):
+        cells, usual = first.iloc[:, place], rest.iloc[:, place].dropna()
+        if pd.to_numeric(usual.astype(object), errors="coerce").notna().all():
+            has_word = has_word or (len(usual) > 0 and pd.notna(cells.iloc[0]))
+            fits.append(pd.to_numeric(cells.astype(object), errors="coerce").notna())
+        elif usual.nunique() <= min(len(usual) / 5, 20):
+            fits.append(cells.isin(usual))
+    if len(fits) < 2:
+        return
+    n_notes = int(np.cumprod(~np.any(fits, axis=0)).sum())
+    words = [str(cell) for cell in first[:n_notes].to_numpy().ravel() if pd.notna(cell)]
+    marks_a_gap = not MISSING_ELSEWHERE.isdisjoint(map(str.lower, words))
+    # Without a word above numbers, a single odd row may just hold rare values.
+    if words and n_notes >= (1 if has_word else 2) and not marks_a_gap:
+        lines = [*range(skiprows), *range(skiprows + 1, skiprows + 1 + n_notes)]
+        raise ValueError(
+            f"Under the header, {n_notes} of the lines look like notes on the columns "
+            f"and not like data: they hold {words[:4]}. Delete them, or pass "
+            f"skiprows={lines}"
         )
 
 

@@ -53,6 +53,10 @@ def parse(
     else:
         read = _read_text
         options = _with_text_defaults(path, options, has_target)
+        if "usecols" in options and "names" not in options:
+            # With usecols, pandas no longer notices a header that is one name short.
+            row_names = False if options["index_col"] is False else None
+            read(path, _for_header(options, nrows=1, index_col=row_names))
     table = read(path, options)
     if not isinstance(table, pd.DataFrame) or table.columns.nlevels > 1:
         raise ValueError(

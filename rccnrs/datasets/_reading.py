@@ -12,7 +12,7 @@ from .._base.checks import check_columns
 from .._base.columns import declared_order
 from .._base.types import Flags
 from ._columns import infer_type, warn_of_missing_class, warn_of_slips
-from ._header import check_header
+from ._header import check_header, refuse_notes_under_header
 from ._parsing import MISSING, parse
 
 FilePath = str | PathLike[str]
@@ -105,7 +105,9 @@ def read_table(
             # A row of nothing but "?" needs a prediction too, or the rest would shift.
             is_empty = is_empty & _has_no_text(path, options)
         table = table[~is_empty]
-    check_header(path, table, header, target)
+    check_header(path, table, header, target, fixed)
+    if header and target not in fixed:
+        refuse_notes_under_header(table, options.get("skiprows", 0))
 
     table = _without(table, ignore, target, has_header=bool(header))
     unnamed = table.columns.astype(str).str.startswith("Unnamed: ")

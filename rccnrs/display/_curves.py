@@ -11,17 +11,8 @@ from matplotlib.axes import Axes
 from .._base.checks import sweeps_by_name
 from .._base.types import Floats
 from ..evaluation import Sweep, compare_curves, roc_hull
-from ._style import (
-    BLUE,
-    GREY,
-    RED,
-    add_legend,
-    as_label,
-    as_typed,
-    axes_or_new,
-    both_names,
-    line_styles,
-)
+from ._names import as_labels, as_typed, both_names
+from ._style import BLUE, GREY, RED, add_legend, axes_or_new, line_styles
 
 Sweeps = Sweep | Mapping[str, Sweep]
 UNIT_SQUARE: dict[str, Any] = {"xlim": (-0.02, 1.02), "ylim": (-0.02, 1.02)}
@@ -49,7 +40,8 @@ def _title(sweeps: Sweeps, name: str, fact: str) -> str:
         return fact
     # A long line would leave the axes sideways, and many double lines at the top.
     gap = "\n" if len(str(name)) > 20 and len(sweeps) <= 4 else " "
-    return f"{as_label(name, 30)}{gap}({fact})"
+    label = as_labels(sweeps, 30)[list(sweeps).index(name)]
+    return f"{label}{gap}({fact})"
 
 
 def plot_roc(
@@ -146,12 +138,12 @@ def plot_pr(sweeps: Sweeps, *, ax: Axes | None = None) -> Axes:
     named = sweeps_by_name(sweeps)
     ax = axes_or_new(ax, (4.6, 4.2))
     ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.7)
-    ax.text(0.9, 0.84, "P = R", color=GREY, fontsize=9)
+    ax.text(0.9, 0.84, "P = R", color=GREY, fontsize="small")
     # Rows of another prevalence would have another line, so then none is drawn.
     shares = [swept.at(-np.inf).measure("precision") for swept in named.values()]
     if np.allclose(shares, shares[0]):
         ax.axhline(shares[0], color=GREY, linewidth=0.7, linestyle="--")
-        ax.text(0, shares[0] + 0.015, "guessing", color=GREY, fontsize=9)
+        ax.text(0, shares[0] + 0.015, "guessing", color=GREY, fontsize="small")
     handles = []
     for (name, swept), style in zip(named.items(), line_styles(), strict=False):
         fact = f"AP {swept.average_precision:.3f}, BEP {swept.break_even:.3f}"
@@ -247,12 +239,12 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
     >>> swept = sweep(["ill", "well", "ill", "well"], [9, 8, 7, 1], pos_label="ill")
     >>> ax = plot_scores(swept, ax=Figure().subplots())
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
-    ['ill', 'not ill']
+    ['ill', 'well']
     """
     ax = axes_or_new(ax)
     scores = swept.cutoffs.astype(float)
-    edges = histogram_edges(scores)
-    positive, negative = map(as_typed, both_names(swept.pos_label))
+    edges = with_a_bar_beyond(histogram_edges(scores))
+    positive, negative = as_labels(both_names(swept.pos_label, swept.neg_label), 30)
     handles = []
     for totals, sign, colour, label in [
         (swept.tp, 1, BLUE, positive),
@@ -278,6 +270,11 @@ def histogram_edges(scores: Floats) -> Floats:
         room = max(0.5, 1e-9 * abs(high))
         low, high = low - room, high + room
     return np.linspace(low, high, _BARS + 1)
+
+
+def with_a_bar_beyond(edges: Floats) -> Floats:
+    """A score on the last edge is flagged there, so its bar must lie to the right."""
+    return np.append(edges, 2 * edges[-1] - edges[-2])
 
 
 def plot_deferral(

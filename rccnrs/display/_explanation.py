@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from .._base.checks import check_count
 from .._base.text import show_chance
-from ._style import BLUE, GREY, PALE, RED, as_label
+from ._names import as_label, as_labels
+from ._style import BLUE, GREY, PALE, RED
 
 if TYPE_CHECKING:
     from ..classifiers import Explanation
@@ -47,8 +48,9 @@ def plot_explanation(
     >>> X, y = datasets.load("voting")
     >>> [why] = PrecedentForestClassifier().fit(X[1:], y[1:]).explain(X[:1])
     >>> figure = plot_explanation(why, top=1, figure=Figure())
-    >>> figure.axes[0].get_yticklabels()[-1].get_text()
-    'physician-fee-freeze'
+    >>> print(figure.axes[0].get_yticklabels()[-1].get_text())
+    physician-fee-
+    freeze
     """
     if not hasattr(explanation, "pushes"):
         raise ValueError(
@@ -63,10 +65,10 @@ def plot_explanation(
     if figure is None:
         import matplotlib.pyplot as plt  # Only now, as importing it picks a backend.
 
-        size = (3.2 + 0.85 * table.shape[1], 0.9 + 0.34 * len(table))
+        size = (2.8 + 1.1 * table.shape[1], 0.9 + 0.38 * len(table))
         figure = plt.figure(figsize=size, layout="constrained")
 
-    widths = [table.shape[1], 1.6]
+    widths = [table.shape[1], 1.2]
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=widths)
     _draw_values(left, table, explanation.cases["outcome"] == explanation.prediction)
     _draw_pushes(right, pushes, explanation)
@@ -75,18 +77,23 @@ def plot_explanation(
 
 def _draw_values(ax: Axes, table: pd.DataFrame, agrees: pd.Series) -> None:
     facts, values = table[:2], table[_N_HEADINGS:]
+    # Two values that differ must not be cut to the same words.
+    lines = [table.columns, *facts.to_numpy(), *values.to_numpy()]
+    cells = pd.DataFrame(
+        [as_labels(line, 10, 2) for line in lines], None, table.columns
+    )
     for place, name in enumerate(table):
         is_past = name in agrees
         ink = (BLUE if agrees[name] else RED) if is_past else "black"
-        for line, text in enumerate([name, *facts[name], *values[name]]):
+        for line, text in enumerate(cells[name]):
             is_heading = line < _N_HEADINGS
             ax.text(
                 place,
                 line,
-                as_label(text, 12, 2),
+                text,
                 color=ink if is_heading else "black",
                 weight="bold" if line == 1 else "normal",
-                size=8,
+                size="small",
                 ha="center",
                 va="center",
                 linespacing=0.95,
@@ -96,8 +103,8 @@ def _draw_values(ax: Axes, table: pd.DataFrame, agrees: pd.Series) -> None:
             alike = np.flatnonzero(values[name] == values.iloc[:, 0]) + _N_HEADINGS
             ax.barh(alike, 0.96, 0.92, place - 0.48, color=PALE)
 
-    names = [as_label(name, 22, 2) for name in [*facts.index, *values.index]]
-    ax.set_yticks(range(1, len(table)), names, fontsize=8)
+    names = as_labels([*facts.index, *values.index], 17, 2)
+    ax.set_yticks(range(1, len(table)), names, fontsize="small")
     ax.axhline(_N_HEADINGS - 0.5, color=GREY, linewidth=0.8)
     ax.set(xlim=(-0.5, table.shape[1] - 0.5), ylim=(len(table) - 0.5, -0.5), xticks=[])
     ax.tick_params(length=0)
@@ -111,9 +118,9 @@ def _draw_pushes(ax: Axes, pushes: pd.Series, explanation: "Explanation") -> Non
     ax.vlines(0, lines[0] - 0.5, lines[-1] + 0.5, color=GREY, linewidth=0.8)
     prediction = as_label(explanation.prediction, 14)
     heading = f"predicted\n{prediction}\nat {show_chance(explanation.probability)}"
-    ax.text(0, 1, heading, size=9, ha="center", va="center", in_layout=False)
+    ax.text(0, 1, heading, size="small", ha="center", va="center", in_layout=False)
     reach = 1.1 * max(np.abs(points).max(), 1)
     ax.set_xlim(-reach, reach)
-    ax.set_xlabel("Push, in points", fontsize=8)
-    ax.tick_params(left=False, labelsize=8)
+    ax.set_xlabel("Push, in points", fontsize="small")
+    ax.tick_params(left=False, labelsize="small")
     ax.spines[["left", "right", "top"]].set_visible(False)

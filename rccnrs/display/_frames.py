@@ -12,6 +12,7 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Bbox
@@ -60,6 +61,8 @@ class Frames:
             figure = self.figure(index, layout="none")
             for ax, place in zip(figure.axes, self._places, strict=True):
                 ax.set_position(place)
+            if any(map(_is_cut_off, figure.axes)):
+                figure = self.figure(index)
             return as_image(figure)
 
     @cached_property
@@ -74,6 +77,12 @@ class Frames:
         figure = Figure(self.size, layout=layout)
         self.draw(figure, self.positions[index])
         return figure
+
+
+def _is_cut_off(ax: Axes) -> bool:
+    """Whether its labels run off the left, as one frame's longer ones may."""
+    labels = ax.yaxis.get_tightbbox() if ax.axison else None
+    return labels is not None and labels.x0 < 0
 
 
 @contextmanager

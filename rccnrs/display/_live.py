@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets
@@ -52,7 +52,9 @@ class LiveForm(ipywidgets.VBox):  # type: ignore[misc]
 
 
 def choice(label: str, values: Sequence[Any], start: Any) -> Any:
-    """A slider that stops only at ``values``."""
+    """A slider that stops only at ``values``, which it puts in order if numbers."""
+    if all(isinstance(value, Real) for value in values):
+        values = sorted(values)
     options = [(str(value), value) for value in values]
     return ipywidgets.SelectionSlider(
         options=options, value=start, description=label, **_LOOK

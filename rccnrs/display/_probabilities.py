@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from .._base.checks import check_columns
 from ..evaluation import Calibration
 from ._curves import UNIT_SQUARE
-from ._style import BLUE, GREY, add_legend, as_label, axes_or_new, line_styles
+from ._names import as_labels
+from ._style import BLUE, GREY, add_legend, axes_or_new, line_styles
 
 
 def plot_calibration(calibration: Calibration, *, ax: Axes | None = None) -> Axes:
@@ -104,9 +105,10 @@ def plot_net_benefit(
     ax = axes_or_new(ax)
     handles = []
     highest = 0.0
+    labels = dict(zip(named, as_labels(named, 30), strict=True))
     for (name, given), style in zip(named.items(), line_styles(), strict=False):
         curve = check_columns(str(name), given, ["model", "flag_all"]).sort_index()
-        handles += ax.plot(curve["model"], label=as_label(name, 30), **style)
+        handles += ax.plot(curve["model"], label=labels[name], **style)
         highest = max(highest, curve[["model", "flag_all"]].max(axis=None))
     handles += ax.plot(
         curve["flag_all"], color=GREY, linewidth=1, label="flag everyone"

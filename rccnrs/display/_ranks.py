@@ -6,7 +6,8 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from ..evaluation import RankTest
-from ._style import BLUE, PALE, add_legend, as_label, axes_or_new
+from ._names import as_labels
+from ._style import BLUE, PALE, add_legend, axes_or_new
 
 
 def plot_ranks(test: RankTest, *, ax: Axes | None = None) -> Axes:
@@ -46,7 +47,7 @@ def plot_ranks(test: RankTest, *, ax: Axes | None = None) -> Axes:
     ax.hlines(places, 1, n_models, color=PALE, zorder=1)
     ax.plot(ranks, places, "o", color=BLUE)
     for place, rank in enumerate(ranks):
-        ax.text(rank, place - 0.18, f"{rank:.2f}", ha="center", fontsize=8)
+        ax.text(rank, place - 0.18, f"{rank:.2f}", ha="center", fontsize="small")
 
     spacing = 0.06 * n_models
     sets = _sets_alike(list(ranks.index), test)
@@ -60,7 +61,7 @@ def plot_ranks(test: RankTest, *, ax: Axes | None = None) -> Axes:
         )[0]
         for number, members in enumerate(sets)
     ]
-    ax.set_yticks(places, [as_label(name, 30) for name in ranks.index])
+    ax.set_yticks(places, as_labels(ranks.index, 30))
     ax.set_xticks(range(1, n_models + 1, 1 + n_models // 15))
     ax.set_xlabel(f"Mean rank over {test.n_tables} tables (1 is the best)")
     ax.set_ylim(n_models - 0.5, -0.7)

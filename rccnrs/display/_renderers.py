@@ -4,7 +4,8 @@ import io
 from textwrap import wrap
 
 from ._frames import Frames, drawing
-from ._style import STYLE, as_typed
+from ._names import as_typed
+from ._style import STYLE
 from ._web import embed
 
 

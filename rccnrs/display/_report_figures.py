@@ -9,12 +9,17 @@ from matplotlib.axes import Axes
 
 from ..evaluation import MulticlassReport, Report
 from ._curves import plot_cutoffs, plot_pr, plot_roc
+from ._names import shortened
 from ._probabilities import plot_calibration, plot_net_benefit
-from ._style import shortened
-from ._summaries import in_drawing_order, plot_confusion, plot_intervals
+from ._summaries import (
+    in_drawing_order,
+    plot_confusion,
+    plot_intervals,
+    size_for_confusion,
+)
 
 # At this width a figure's text is still legible across a phone.
-_WIDTH = 4.2
+WIDTH = 5.0
 _MOST_CALIBRATION_CURVES = 6
 _MOST_INTERVALS = 30
 
@@ -23,17 +28,18 @@ _MOST_INTERVALS = 30
 class Plate:
     caption: str
     draw: Callable[..., object]
-    size: tuple[float, float] = (_WIDTH, 3.8)
+    size: tuple[float, float] = (WIDTH, 4.5)
 
 
 def two_class_plates(report: Report) -> Iterator[Plate]:
     models = in_drawing_order(report)
     sweeps = {name: report.sweeps[name] for name in models}
-    yield Plate(
-        f"The {report.measure.name} of {report.model} at each cut-off, on these rows. "
-        "The upright line is the cut-off in the verdict.",
-        partial(_draw_cutoff, report),
-    )
+    if not set(sweeps[report.model].cutoffs[:3]) <= {0, 1}:  # Labels have no cut-off.
+        yield Plate(
+            f"The {report.measure.name} of {report.model} at each cut-off, on these "
+            "rows. The upright line is the cut-off in the verdict.",
+            partial(_draw_cutoff, report),
+        )
     if report.decision_curves:
         curves = {
             n: report.decision_curves[n] for n in models if n in report.calibrations
@@ -77,11 +83,12 @@ def multiclass_plates(report: MulticlassReport) -> Iterator[Plate]:
     yield _intervals(lines, label, f"{label} of each model")
     recalls = report.by_class.loc[report.model].xs("recall", level="measure")
     yield _intervals(recalls, "Recall", f"Recall of {report.model} by class")
+    width, height = size_for_confusion(report.matrices[report.model])
     yield Plate(
         f"What {report.model} takes each class for. A darker cell holds more of its "
         "true class's rows.",
         partial(plot_confusion, report.matrices[report.model]),
-        (_WIDTH, _WIDTH),
+        (max(WIDTH, width), max(WIDTH, height)),
     )
 
 
@@ -92,6 +99,6 @@ def _intervals(lines: pd.DataFrame, label: str, subject: str) -> Plate:
         ordered = lines.sort_values("value", kind="stable", na_position="first")
         lines = pd.concat([ordered.head(half), ordered.tail(half)])
         caption += f" Only the {half} lowest and the {half} highest are drawn."
-    lines = lines.rename(index=lambda name: shortened(name, 22))
-    size = _WIDTH, 0.9 + 0.25 * len(lines)
+    lines = lines.set_axis(shortened(lines.index, 22))
+    size = WIDTH, 1.1 + 0.3 * len(lines)
     return Plate(caption, partial(plot_intervals, lines, label), size)

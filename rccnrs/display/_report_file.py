@@ -1,6 +1,7 @@
 """A report as one HTML file that needs nothing else."""
 
 from html import escape
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
@@ -8,17 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import __version__
+from .._base.files import check_can_hold_report, write_whole
 from ..evaluation import MulticlassReport, Report
 from ._board.board import decision_board
 from ._frames import as_image, drawing
-from ._report_figures import Plate, multiclass_plates, two_class_plates
+from ._report_figures import WIDTH, Plate, multiclass_plates, two_class_plates
 from ._style import legend_on
 
 _STYLE = """
 body {font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
   max-width: 48rem; margin: 0 auto; padding: 0.5rem 0.9rem 2rem}
 h1 {font-size: 1.5rem; margin: 0.6em 0}
-h1, dd, figcaption {overflow-wrap: anywhere}
+h1, dd, figcaption, .description {overflow-wrap: anywhere}
 main {overflow-wrap: break-word}
 h2 {font-size: 1.1em; font-weight: 600; margin: 1.6em 0 0.4em}
 ul {padding-left: 1.2em}
@@ -27,8 +29,10 @@ table {font-size: 0.92em}
 .figures {display: grid; gap: 1.5rem;
   grid-template-columns: repeat(auto-fill, minmax(min(19rem, 100%), 1fr))}
 figure {margin: 0}
+.wide {grid-column: 1 / -1}
 img {width: 100%}
-figcaption, footer {font-size: 0.88em; color: #444}
+.description p {margin: 0.4em 0}
+.description, figcaption, footer {font-size: 0.88em; color: #444}
 dt {font-weight: 600}
 dd {margin: 0 0 0.8em}
 @page {margin: 18mm}
@@ -37,8 +41,11 @@ dd {margin: 0 0 0.8em}
   .board {display: none}
   .figures {display: block}
   figure {display: inline-block; width: 48%; margin: 0 1% 1em 0; vertical-align: top}
+  .wide {width: 80%}
   body .rccnrs-report .scroll {overflow: visible; break-inside: avoid}
-  figure, tr, dd {break-inside: avoid}
+  figure, tr {break-inside: avoid}
+  /* Not every browser keeps a heading with what follows, but all keep a box whole. */
+  section, dl div {break-inside: avoid}
   h2, dt, .heading, .heading + p {break-after: avoid}
 }
 """
@@ -53,12 +60,13 @@ _PAGE = """<!DOCTYPE html>
 <body>
 <main>
 <h1>{title}</h1>
+{description}
 {verdict_and_tables}
 {board}
-<h2>Figures</h2>
-<div class="figures">{figures}</div>
-<h2>How this was computed</h2>
-<dl>{methods}</dl>
+<section><h2>Figures</h2>
+<div class="figures">{figures}</div></section>
+<section><h2>How this was computed</h2>
+<dl>{methods}</dl></section>
 </main>
 <footer>Made with rccnrs {version}.</footer>
 </body>
@@ -77,6 +85,7 @@ def save_report(
     path: str | PathLike[str],
     *,
     title: str = "Classifier audit",
+    description: str = "",
     board: bool = True,
 ) -> Path:
     """Write a report as one HTML file.
@@ -90,9 +99,13 @@ def save_report(
     report : Report or MulticlassReport
         A result of ``evaluation.report`` or ``evaluation.multiclass_report``.
     path : path
-        The file to write, which is replaced if it exists.
+        The file to write, whole or not at all. An older page is replaced, but no other
+        kind of file.
     title : str, default="Classifier audit"
         The page's heading.
+    description : str, default=""
+        Plain text to put under the heading, such as where the rows came from. Each
+        line is a paragraph, and lines that start with "- " are folded away as details.
     board : bool, default=True
         Whether to include the decision board. It holds the counts at each distinct
         score, from which a reader could list the scores and their true classes.
@@ -111,6 +124,7 @@ def save_report(
     ...     print(save_report(report, f"{folder}/audit.html").name)
     audit.html
     """
+    check_can_hold_report(Path(path))
     board_html = ""
     if isinstance(report, Report):
         plates = two_class_plates(report)
@@ -126,17 +140,31 @@ def save_report(
     page = _PAGE.format(
         title=escape(title),
         style=_STYLE,
+        description=_description_as_html(description),
         verdict_and_tables=report._repr_html_(),
         board=board_html,
         figures="\n".join(map(_as_html, plates)),
         methods="\n".join(
-            f"<dt>{escape(part)}</dt><dd>{escape(text)}</dd>"
+            f"<div><dt>{escape(part)}</dt><dd>{escape(text)}</dd></div>"
             for part, text in report.methods.items()
         ),
         version=__version__,
     )
-    Path(path).write_bytes(page.encode())
+    write_whole(Path(path), page.encode())
     return Path(path)
+
+
+def _description_as_html(text: str) -> str:
+    parts = []
+    for are_details, lines in groupby(text.splitlines(), lambda line: line[:2] == "- "):
+        if are_details:
+            items = "".join(f"<li>{escape(line[2:])}</li>" for line in lines)
+            parts.append(
+                f"<details><summary>Details</summary><ul>{items}</ul></details>"
+            )
+        else:
+            parts += [f"<p>{escape(line)}</p>" for line in lines]
+    return f'<div class="description">{"".join(parts)}</div>'
 
 
 def _as_html(plate: Plate) -> str:
@@ -146,8 +174,9 @@ def _as_html(plate: Plate) -> str:
         _move_legend_below(figure, ax)
         picture = as_image(figure)
     caption = escape(plate.caption)
+    wide = ' class="wide"' if plate.size[0] > 1.2 * WIDTH else ""
     return (
-        f'<figure><img alt="{caption}" src="{picture}">'
+        f'<figure{wide}><img alt="{caption}" src="{picture}">'
         f"<figcaption>{caption}</figcaption></figure>"
     )
 
@@ -159,5 +188,5 @@ def _move_legend_below(figure: Figure, ax: Axes) -> None:
     labels = [text.get_text() for text in legend.texts]
     handles = filter(None, legend.legend_handles)
     legend_on(figure, list(handles), labels, loc="outside lower left")
-    figure.set_figheight(figure.get_figheight() + 0.2 * len(labels))
+    figure.set_figheight(figure.get_figheight() + 0.24 * len(labels))
     legend.remove()

@@ -1,8 +1,7 @@
-"""The book's one look, and the rule that users' text is drawn as typed."""
+"""The book's one look: its colours, sizes, lines and legends."""
 
 from collections.abc import Iterator
 from itertools import cycle, islice
-from textwrap import wrap
 from typing import Any
 
 import matplotlib as mpl
@@ -21,17 +20,18 @@ MOST_LINES_NAMED = 10
 SHADES = LinearSegmentedColormap.from_list("shades", ["white", BLUE])
 POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
 
+# The type is large, so that it can still be read when a phone shrinks the figure.
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
     "axes.spines.right": False,
     "axes.spines.top": False,
-    "axes.titlesize": 10,
+    "axes.titlesize": 12,
     "figure.constrained_layout.use": True,
-    "figure.dpi": 120,
+    "figure.dpi": 100,
     "figure.figsize": (6.2, 3.6),
-    "font.size": 10,
+    "font.size": 12,
     "legend.edgecolor": "none",
-    "legend.fontsize": 9,
+    "legend.fontsize": 11,
     "legend.framealpha": 0.85,
 }
 
@@ -62,18 +62,6 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float] | None = None) -> Axe
     return plt.subplots(figsize=size, layout="constrained")[1]
 
 
-def as_typed(text: object) -> str:
-    """Text that Matplotlib will not take for a formula."""
-    return str(text).replace("$", r"\$")
-
-
-def both_names(pos_label: object) -> list[str]:
-    """What to call the positive class and the other one."""
-    if pos_label == 1:  # Also True. Neither says anything of the class.
-        return ["positive", "negative"]
-    return [str(pos_label), f"not {pos_label}"]
-
-
 def line_styles() -> Iterator[dict[str, Any]]:
     """Colours paired with dashes, so that lines differ in grey print too.
 
@@ -84,18 +72,6 @@ def line_styles() -> Iterator[dict[str, Any]]:
         yield {"color": colour, "linestyle": dashes}
     while True:
         yield {"color": _FAINT, "linestyle": "-", "linewidth": 0.8, "zorder": 1}
-
-
-def shortened(name: object, length: int) -> str:
-    """A name without its middle, if it is too long."""
-    text, half = str(name), (length - 1) // 2
-    return text if len(text) <= length else f"{text[:half]}…{text[-half:]}"
-
-
-def as_label(name: object, width: int, n_lines: int = 1) -> str:
-    """A name that is wrapped, and if need be cut, so as to leave room for the plot."""
-    text = shortened(name, width * n_lines)
-    return as_typed(text if len(text) <= width else "\n".join(wrap(text, width)))
 
 
 def legend_on(

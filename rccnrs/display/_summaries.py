@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -17,22 +18,21 @@ from .._base.types import Floats
 from ..evaluation import ConfusionMatrix, Report, Sweep
 from ..experiments import mean_interval
 from ._curves import plot_cutoffs, plot_pr, plot_roc
+from ._names import as_labels, as_typed, both_names
 from ._style import (
     BLUE,
     GREY,
     MOST_LINES_NAMED,
     SHADES,
     add_legend,
-    as_label,
-    as_typed,
     axes_or_new,
-    both_names,
     line_styles,
 )
 
 _MOST_CLASSES_LABELLED = 25
 _MOST_CELLS_ACROSS = 500
 _MOST_WEIGHTS_DRAWN = 40
+_CHARACTER_WIDTH = 0.64  # A digit's, as a share of the font size.
 
 
 def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
@@ -66,8 +66,7 @@ def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
     if not isinstance(matrix, ConfusionMatrix):
         matrix = ConfusionMatrix(matrix)
     n_classes = len(matrix.labels)
-    side = min(2.6 + 0.3 * n_classes, 7.5)
-    ax = axes_or_new(ax, (side + 0.4, side))
+    ax = axes_or_new(ax, size_for_confusion(matrix))
 
     starts = np.arange(0, n_classes, int(np.ceil(n_classes / _MOST_CELLS_ACROSS)))
     counts = np.add.reduceat(np.add.reduceat(matrix.counts, starts), starts, axis=1)
@@ -88,20 +87,38 @@ def plot_confusion(matrix: ConfusionMatrix, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+def size_for_confusion(matrix: ConfusionMatrix) -> tuple[float, float]:
+    """The inches that leave room for the classes' names beside the cells."""
+    n_classes = len(matrix.labels)
+    longest = max(len(str(label)) for label in matrix.labels)
+    is_labelled = n_classes <= _MOST_CLASSES_LABELLED
+    side = min(2.6 + 0.3 * n_classes, 7.5) + 0.08 * min(longest, 24) * is_labelled
+    return side + 0.4, side
+
+
 def _write_counts(ax: Axes, matrix: ConfusionMatrix, shares: Floats) -> None:
     places = range(len(matrix.labels))
     crowded = len(places) > 5
-    size = 8 if crowded else None
-    width, n_lines = (30, 1) if crowded else (14, 3)
-    names = [as_label(label, width, n_lines) for label in matrix.labels]
-    turned = crowded and max(map(len, names)) > 2
+    size = mpl.rcParams["font.size"] * (0.85 if crowded else 1)
+    # Room is counted in characters. The names get a third of it at the most.
+    room = 72 * ax.bbox.width / ax.figure.dpi / (_CHARACTER_WIDTH * size)
+    width = int(np.clip(room / 3, 8, 30 if crowded else 14))
+    names = as_labels(matrix.labels, width, 1 if crowded else 3)
+    longest = max(len(line) for name in names for line in name.split("\n"))
+    in_a_cell = max(room - longest, room / 2) / len(places)
+    turned = longest > max(1.2 * in_a_cell, 2) and len(places) > 2
     ax.set_xticks(places, names, rotation=90 if turned else 0, fontsize=size)
     ax.set_yticks(places, names, fontsize=size)
-    for (row, column), count in np.ndenumerate(matrix.counts):
-        if count or not crowded:
-            text = f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.3g}"
-            ink = "white" if shares[row, column] > 0.7 else "black"
-            ax.text(column, row, text, c=ink, ha="center", va="center", size=size)
+
+    texts = {
+        cell: f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.3g}"
+        for cell, count in np.ndenumerate(matrix.counts)
+        if count or not crowded
+    }
+    size *= min(1, in_a_cell / max(map(len, texts.values()), default=1))
+    for (row, column), text in texts.items():
+        ink = "white" if shares[row, column] > 0.7 else "black"
+        ax.text(column, row, text, c=ink, ha="center", va="center", size=size)
 
 
 def plot_ratings(ratings: ArrayLike, *, ax: Axes | None = None) -> Axes:
@@ -135,8 +152,9 @@ def plot_ratings(ratings: ArrayLike, *, ax: Axes | None = None) -> Axes:
     handles = []
     places = np.arange(len(table)) + 1
     marker = "." if len(table) <= 50 else ""
-    for name, column, style in zip(frame, table.T, line_styles(), strict=False):
-        handles += ax.plot(places, column, marker=marker, label=as_typed(name), **style)
+    names = as_labels(frame, 30)
+    for name, column, style in zip(names, table.T, line_styles(), strict=False):
+        handles += ax.plot(places, column, marker=marker, label=name, **style)
     ax.set(xlabel="Subject, by mean rating", ylabel="Rating")
     ax.locator_params(axis="x", integer=True)
     add_legend(ax, handles, loc="upper left", ncols=2)
@@ -194,7 +212,7 @@ def plot_intervals(
         names.append(", ".join(map(str, name)) if isinstance(name, tuple) else name)
     if reference is not None:
         ax.axvline(reference, color=GREY, linewidth=0.8)
-    ax.set_yticks(range(len(names)), [as_label(name, 45) for name in names])
+    ax.set_yticks(range(len(names)), as_labels(names, 45))
     ax.set(xlabel=as_typed(label), ylim=(len(names) - 0.5, -0.5))
     return ax
 
@@ -290,10 +308,11 @@ def plot_report(report: Report, *, figure: Figure | None = None) -> Figure:
         figure = plt.figure(figsize=(8.4, 7), layout="constrained")
     (roc, pr), (cutoffs, matrix) = figure.subplots(2, 2, height_ratios=[4, 3])
     sweeps = {model: report.sweeps[model] for model in in_drawing_order(report)}
-    plot_roc(sweeps, ax=roc)
-    plot_pr(sweeps, ax=pr)
+    with mpl.rc_context({"legend.fontsize": "small"}):
+        plot_roc(sweeps, ax=roc)
+        plot_pr(sweeps, ax=pr)
     chosen = report.sweeps[report.model]
-    name = as_label(report.model, 30)
+    name = as_labels(sweeps, 30)[list(sweeps).index(report.model)]
     plot_cutoffs(chosen, report.measure, ax=cutoffs).set_title(name)
     cutoffs.axvline(report.cutoff, color="black", linewidth=1)
     plot_confusion(named_matrix(chosen, report.cutoff), ax=matrix)
@@ -312,7 +331,9 @@ def in_drawing_order(report: Report) -> list[Any]:
 
 
 def named_matrix(swept: Sweep, cutoff: float) -> ConfusionMatrix:
-    return ConfusionMatrix(swept.at(cutoff).counts, both_names(swept.pos_label))
+    return ConfusionMatrix(
+        swept.at(cutoff).counts, both_names(swept.pos_label, swept.neg_label)
+    )
 
 
 def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
@@ -342,9 +363,9 @@ def plot_weights(model: Any, *, ax: Axes | None = None) -> Axes:
     ['outlook', 'humidity', 'windy', 'temperature']
     """
     weights = model.weights_.nlargest(_MOST_WEIGHTS_DRAWN)
-    ax = axes_or_new(ax, (6.2, 0.8 + 0.16 * max(len(weights), 8)))
+    ax = axes_or_new(ax, (6.2, 0.8 + 0.2 * max(len(weights), 8)))
     ax.barh(range(len(weights)), weights, color=BLUE)
-    names = [as_label(name, 45) for name in weights.index]
-    ax.set_yticks(range(len(weights)), names, fontsize=8)
+    names = as_labels(weights.index, 45)
+    ax.set_yticks(range(len(weights)), names, fontsize="small")
     ax.set(xlabel="Weight", ylabel="Attribute", ylim=(len(weights) - 0.5, -0.5))
     return ax

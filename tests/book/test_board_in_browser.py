@@ -1,5 +1,6 @@
 """The decision board's numbers against Python's, and each way of moving it."""
 
+import re
 import warnings
 
 import numpy as np
@@ -230,3 +231,85 @@ def test_the_opening_cutoff_gives_way_to_the_scores_own(show):
     board.locator("svg.scores").press("ArrowLeft")
     board.locator("svg.scores").press("ArrowRight")
     assert numbers_on(board)["cutoff"] == 1
+
+
+def swipe(page, x, y, across, down):
+    """A real finger's swipe, in steps of 20 pixels at the most."""
+    finger = page.context.new_cdp_session(page)
+    for step in range(7):
+        point = {"x": x + across * step / 6, "y": y + down * step / 6}
+        kind = "touchMove" if step else "touchStart"
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        page.evaluate("new Promise(requestAnimationFrame)")
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def centre_of(element):
+    element.evaluate("e => e.scrollIntoView({block: 'center'})")
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+@pytest.fixture
+def long_page(show, page):
+    board = show(SWEEPS["graded"])
+    page.add_style_tag(content="body {margin: 900px 0}")
+    return board
+
+
+@pytest.mark.parametrize("chart", ["scores", "roc", "pr", "cost"])
+def test_scrolling_from_a_chart_changes_nothing(long_page, page, chart):
+    cheapest = long_page.get_by_role("button", name="Cheapest")
+    cheapest.tap()
+    before = numbers_on(long_page)
+    x, y = centre_of(long_page.locator(f"svg.{chart}"))
+    top = page.evaluate("scrollY")
+    swipe(page, x - 45, y + 60, 12, -120)
+    assert page.evaluate("scrollY") > top
+    assert numbers_on(long_page) == before
+    expect(cheapest).to_have_attribute("aria-pressed", "true")
+
+
+def test_dragging_the_dot_up_the_curve_does_not_scroll(long_page, page):
+    long_page.locator("svg.scores").press("End")
+    x, y = centre_of(long_page.locator("svg.roc .dot"))
+    top = page.evaluate("scrollY")
+    swipe(page, x, y, 5, -60)
+    assert page.evaluate("scrollY") == top
+    assert numbers_on(long_page)["recall"] > 0.3
+
+
+def test_tied_scores_of_1_lie_right_of_the_line(show):
+    swept = evaluation.sweep(TRUTH, 1.0 * (SCORES["graded"] > 0.5))
+    chart = show(swept, cutoff=1).locator("svg.scores")
+    line = float(chart.locator(".cutoff").get_attribute("x1"))
+    bars = chart.locator(".bars.positive:not(.pale)")
+    points = [
+        tuple(map(float, p.split(","))) for p in bars.get_attribute("points").split()
+    ]
+    left, ground = points[0]
+    assert max(x for x, y in points if y < ground) > line + 5
+    clipped = float(re.search(r"([\d.]+)px\) fill", bars.get_attribute("style"))[1])
+    assert left + clipped == pytest.approx(line, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cost"), [("2,5", 2.5), ("0,125", 0.125), ("1e1", 10)]
+)
+def test_a_cost_as_people_type_it(show, typed, cost):
+    board = show(SWEEPS["graded"])
+    box = board.get_by_role("spinbutton", name="Cost of a miss")
+    box.clear()
+    box.press_sequentially(typed)
+    assert_agrees(board, SWEEPS["graded"], [evaluation.expected_cost(fp=1, fn=cost)])
+    box.fill("2,500")
+    expect(board.get_by_text("with no comma")).to_be_visible()
+
+
+def test_the_cutoff_and_the_costs_share_a_phones_screen(show):
+    board = show(evaluation.sweep(TRUTH[:197], SCORES["graded"][:197]))
+    for name in ["Cut-off", "Cost of a miss", "Cost of a false alarm"]:
+        expect(board.get_by_role("slider", name=name)).to_be_in_viewport(ratio=1)
+    prevalence = board.get_by_role("spinbutton", name="Prevalence")
+    assert len(prevalence.input_value()) > 5
+    assert prevalence.evaluate("e => e.scrollWidth <= e.clientWidth")

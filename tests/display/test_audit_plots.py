@@ -118,7 +118,7 @@ def test_another_kind_of_result_is_refused(call):
 @pytest.mark.parametrize("length", [20, 21, 200])
 def test_a_long_name_leaves_the_legend_inside_a_reports_figure(length):
     name = ("gradient boosting " * 20)[:length]
-    figure = Figure((4.2, 3.8), layout="constrained")
+    figure = Figure((5, 4.5), layout="constrained")
     with plt.rc_context():
         display.use_style()
         ax = display.plot_pr(

@@ -113,10 +113,7 @@ def test_other_positions_leave_the_first_explorer_alone():
 @pytest.mark.parametrize("name", ["$5-$10", "<b>", "不良"])
 def test_class_names_stay_text_in_pictures(name):
     explorer = display.explore_cutoff(np.where(IS_DEAR, name, "z"), SCORES > 0, name)
-    assert all(
-        {name, f"not {name}"} <= texts
-        for texts in pictured_text(explorer._repr_html_())
-    )
+    assert all({name, "z"} <= texts for texts in pictured_text(explorer._repr_html_()))
 
 
 def test_names_stay_text_in_captions():
@@ -156,3 +153,9 @@ def test_frames_do_not_grow_with_the_rows():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_live_slider_runs_in_order_and_starts_at_the_first_value():
+    form = power_explorer([1, 2], settings={"power": [3, 1, 5, 2]}).live()
+    power = form.children[1]
+    assert ([value for _, value in power.options], power.value) == ([1, 2, 3, 5], 3)

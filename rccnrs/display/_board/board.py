@@ -15,8 +15,9 @@ from ..._base.checks import check_choice, sweeps_by_name
 from ...evaluation import Report, Sweep, UndefinedMeasureWarning, expected_cost
 from .._explore_cutoff import cutoff_formats
 from .._frames import Frames
+from .._names import both_names, shortened
 from .._renderers import render_still
-from .._style import MOST_LINES_NAMED, STYLE, both_names, shortened
+from .._style import MOST_LINES_NAMED, STYLE
 from .._summaries import in_drawing_order
 from .._web import embed
 from .measures import costs_of, describe_measure, is_built_in
@@ -124,7 +125,7 @@ def decision_board(
     data = {
         "models": models,
         "first": list(opening.sweeps).index(opening.model),
-        "classes": [shortened(name, 30) for name in both_names(first.pos_label)],
+        "classes": shortened(both_names(first.pos_label, first.neg_label), 30),
         "panels": ["scores", *panels],
         "controls": controls,
         "measures": [describe_measure(each) for each in by_name.values()],

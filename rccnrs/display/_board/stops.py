@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
+from ..._base.probabilities import are_probabilities
 from ..._base.text import show_cutoff
 from ..._base.types import Array, Floats
 from ...evaluation import Sweep, roc_hull
-from .._curves import histogram_edges
+from .._curves import histogram_edges, with_a_bar_beyond
 
 # A bar that holds more distinct scores than this, and over half of them all, is too
 # crowded to drag through.
@@ -74,6 +75,9 @@ def _histograms(swept: Sweep) -> dict[str, Any]:
     is_uneven = bool(fullest > max(len(scores) / 2, _FEW_SCORES))
     if is_uneven:
         edges, ticks = _edges_by_rank(swept)
+    if scores[0] >= edges[-1]:
+        edges = with_a_bar_beyond(edges)
+    edges = np.array(_compactly(edges), float)  # So that 0.3 opens the bar from 0.3.
 
     def bars(totals: Floats) -> list[float]:
         rows = np.diff(totals, prepend=0)
@@ -81,7 +85,7 @@ def _histograms(swept: Sweep) -> dict[str, Any]:
         return _compactly(np.histogram(inside, edges, weights=rows)[0])
 
     return {
-        "areProbabilities": bool(scores[-1] >= 0 and scores[0] <= 1),
+        "areProbabilities": are_probabilities(scores),
         "isUneven": is_uneven,
         "ticks": _compactly(ticks),
         "edges": _compactly(edges),

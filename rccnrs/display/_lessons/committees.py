@@ -19,7 +19,8 @@ from ...classifiers import (
 )
 from ...experiments import gains
 from .._explorer import Explorer
-from .._style import BLUE, GREY, PALE, RED, as_typed
+from .._names import as_typed
+from .._style import BLUE, GREY, PALE, RED
 from .._summaries import plot_trend
 
 _FOLDS = range(2, 11)
@@ -79,7 +80,7 @@ def explore_votes(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Explo
         right = np.arange(k + 1)
         shares = np.bincount(n_right, minlength=k + 1) / len(truth)
         colours = np.select([right < k / 2, right > k / 2], [RED, BLUE], GREY)
-        ax.bar_label(ax.bar(right, shares, color=colours), fmt="%.2f", fontsize=8)
+        ax.bar_label(ax.bar(right, shares, color=colours), fmt="%.2f", fontsize="small")
         ax.set(xlabel="Members that are right", ylabel="Share of test rows")
         ax.set(xticks=right, ylim=(0, 1.05))
         ax.set_title("Orange: a minority is right. Grey: half. Blue: a majority")
@@ -156,11 +157,11 @@ def explore_selection(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> E
             xlabel="Accuracy on the held-out fold", ylabel="Accuracy on the test rows"
         )
         ax.set_ylim(heights.min() - 0.01, heights.max() + 0.01)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4)
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
     about = "Each member's accuracy on its fold against its accuracy on the test rows"
     return Explorer(
-        "k", _FOLDS, measure, draw, about, _AT_FIVE, (6.2, 3.4), settings=_SHUFFLES
+        "k", _FOLDS, measure, draw, about, _AT_FIVE, (6.2, 3.7), settings=_SHUFFLES
     )
 
 

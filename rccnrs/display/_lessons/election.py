@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from ..._base.labels import check_labels
 from ..._base.types import Flags
 from ...classifiers import RCCNRSClassifier
-from .._style import GREY, PALE, PALETTE, add_legend, as_label, axes_or_new
+from .._names import as_label, as_labels
+from .._style import GREY, PALE, PALETTE, add_legend, axes_or_new
 
 MOST_ROWS_DRAWN = 40
 
@@ -36,8 +37,8 @@ def class_colours(model: RCCNRSClassifier, y: ArrayLike) -> list[str]:
 def _class_keys(model: RCCNRSClassifier) -> list[Line2D]:
     colours = class_colours(model, model.classes_)
     return [
-        Line2D([], [], marker="s", linestyle="", color=colour, label=as_label(name, 24))
-        for name, colour in zip(model.classes_, colours, strict=True)
+        Line2D([], [], marker="s", linestyle="", color=colour, label=name)
+        for name, colour in zip(as_labels(model.classes_, 24), colours, strict=True)
     ]
 
 
@@ -159,14 +160,16 @@ def plot_election(
         outlined = order == elected[step] if show_next else y[order] == in_play
         lines = np.flatnonzero(outlined)
         ax.axhspan(lines[0] - 0.5, lines[-1] + 0.5, fill=False, linewidth=1.6, zorder=3)
-    ax.set_title(title, pad=26)
+    ax.set_title(title, pad=32)
     names = [f"★ {row}" if row in elected[:step] else str(row) for row in order]
-    ax.set_xticks(range(len(order)), order, fontsize=8)
-    ax.set_yticks(range(len(order)), names, fontsize=8)
+    ax.set_xticks(range(len(order)), order, fontsize="small")
+    ax.set_yticks(range(len(order)), names, fontsize="small")
     ax.set(xlabel="Rows in the neighbourhood", ylabel="Candidate (★ elected)")
     ax.yaxis.set_label_coords(-0.1, 0.5)  # Room for the stars of later steps.
     gains = ax.secondary_yaxis("right")
-    gains.set_ticks(range(len(order)), (inside & ~covered).sum(axis=1)[order], size=8)
+    gains.set_ticks(
+        range(len(order)), (inside & ~covered).sum(axis=1)[order], size="small"
+    )
     gains.set_ylabel("Gain: rows newly covered", color=GREY)
     keys = _class_keys(model)
     n_columns = min(len(keys), 5)

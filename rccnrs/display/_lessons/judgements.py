@@ -23,7 +23,8 @@ from ...evaluation import (
     kendall_w,
 )
 from .._explorer import Explorer
-from .._style import BLUE, GREY, PALE, add_legend, as_typed, both_names, line_styles
+from .._names import as_typed, both_names
+from .._style import BLUE, GREY, PALE, add_legend, line_styles
 from .._summaries import plot_confusion, plot_intervals, plot_ratings
 
 
@@ -125,6 +126,9 @@ def explore_prevalence(
     if np.isnan(recall + specificity):
         raise ValueError("y_true must hold both positive and negative rows.")
 
+    others = [label for label in matrix.labels if label != pos_label]
+    neg_label = others[0] if len(others) == 1 else None
+
     chosen = [measures] if isinstance(measures, str) or callable(measures) else measures
     # Any matrix will do to learn what the measures are called.
     names = ConfusionMatrix([[4, 1], [2, 3]]).per_class(chosen).columns
@@ -153,7 +157,7 @@ def explore_prevalence(
     def draw(figure: Figure, share: float, **rates: float) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[2, 3])
         counts = np.round(1000 * matrix_at(share, **rates).counts)
-        scaled = ConfusionMatrix(counts, both_names(pos_label))
+        scaled = ConfusionMatrix(counts, both_names(pos_label, neg_label))
         plot_confusion(scaled, ax=left).set_title("Per 1,000 rows")
         handles = []
         lines = curves(**rates).items()

@@ -12,7 +12,8 @@ from ..._base.labels import check_labels
 from ..._base.rows import as_table, take_rows
 from ...classifiers import RCCNRSClassifier
 from .._explorer import Explorer
-from .._style import BLUE, as_label
+from .._names import as_label, as_labels
+from .._style import BLUE
 from .election import class_colours, neighbourhoods, plot_election
 
 _MOST_QUERIES = 25
@@ -195,14 +196,16 @@ def explore_weights(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Exp
     shares = [tenths / 10 for tenths in range(11)]
 
     def draw(figure: Figure, share: float) -> None:
-        left, right = figure.subplots(1, 2, width_ratios=[2, 1])
-        left.bar(range(len(order)), blend(share).iloc[order], color=BLUE)
-        names = [as_label(name, 40) for name in learned.index[order]]
-        left.set_xticks(range(len(order)), names, rotation=90, fontsize=8)
-        left.set(xlabel="Attribute", ylabel="Weight")
-        right.plot(shares, [measure(s)["test accuracy"] for s in shares], color=BLUE)
-        right.plot(share, measure(share)["test accuracy"], "kD")
-        right.set(xlabel="Share learned", ylabel="Test accuracy")
+        above, below = figure.subplots(2)
+        above.bar(range(len(order)), blend(share).iloc[order], color=BLUE)
+        names = as_labels(learned.index[order], 40)
+        above.set_xticks(range(len(order)), names, rotation=90, fontsize="small")
+        above.set(xlabel="Attribute", ylabel="Weight", xlim=(-1, len(order)))
+        below.plot(shares, [measure(s)["test accuracy"] for s in shares], color=BLUE)
+        below.plot(share, measure(share)["test accuracy"], "kD")
+        below.set(xlabel="Share learned", ylabel="Test accuracy")
 
     about = "The weight of each attribute, and test accuracy along the blend"
-    return Explorer("Share learned", shares, measure, draw, about, 5, continuous=True)
+    return Explorer(
+        "Share learned", shares, measure, draw, about, 5, (6.6, 4.6), continuous=True
+    )

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..._base.columns import by_model, holds_several_models
+from ..._base.probabilities import are_probabilities
 from ...evaluation import Sweep, ThreeWayRule, expected_cost, f_beta
 from .._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
 from .._explore_cutoff import cutoff_formats, rates_at, sweep_to_explore
@@ -180,7 +181,7 @@ def explore_costs(
         plot_scores(swept, ax=left).axvline(best["cheapest cut-off"], color="black")
         plot_cutoffs(swept, expected_cost(fp=1, fn=miss), ax=right)
         right.plot(best["cheapest cut-off"], best["cost per row"], **POINT)
-        if swept.cutoffs[-1] >= 0 and swept.cutoffs[0] <= 1:
+        if are_probabilities(swept.cutoffs):
             left.axvline(1 / (1 + miss), color=GREEN, linestyle="--")
             left.set_title("Dashed: 1 / (1 + cost of a miss)")
         if np.isinf(best["cheapest cut-off"]):

@@ -24,6 +24,20 @@ function magnification(own, other) {
 
 const rate = (name) => (counts) => measureOf(counts, { name });
 
+// Where the flagged rows begin, going down from the highest bar. A bar is shaded by the
+// share of its rows that are flagged, which the cut-off's place would not give for ties.
+function startOfShading(bars, edges, nFlagged) {
+  let left = nFlagged;
+  for (let bar = bars.length - 1; bar >= 0; bar--) {
+    if (left <= bars[bar]) {
+      const share = left > 0 ? left / bars[bar] : 0;
+      return edges[bar + 1] - share * (edges[bar + 1] - edges[bar]);
+    }
+    left -= bars[bar];
+  }
+  return edges[0];
+}
+
 function scoresChart(canvas, { model, cutoffs, weights, classes }) {
   const positives = model.positives.map((rows) => rows * weights.positive);
   const negatives = model.negatives.map((rows) => rows * weights.negative);
@@ -51,7 +65,10 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
     return plot.curve(outline, `bars ${style}`);
   }
 
-  const flagged = [addBars(above, "positive"), addBars(below, "negative")];
+  const shaded = [
+    [addBars(above, "positive"), model.positives, model.tp],
+    [addBars(below, "negative"), model.negatives, model.fp],
+  ];
   const [x, top, bottom] = [plot.right - 14, plot.top + 12, plot.bottom - 4];
   const taller = (times) => (times > 1 ? ` (drawn ${times} times taller)` : "");
   plot.text(`▲ ${classes[0]}${taller(up)}`, x, top, "end");
@@ -60,14 +77,15 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
   const knob = plot.add("circle", { cy: plot.top - 9, r: 11, class: "dot" });
   const arrows = plot.text("↔", 0, plot.top - 4.5, "middle arrows");
   return {
-    move(_, cutoff) {
+    move(stop, cutoff) {
       const at = plot.x(cutoff);
       line.setAttribute("x1", at);
       line.setAttribute("x2", at);
       knob.setAttribute("cx", at);
       arrows.setAttribute("x", at);
-      for (const bars of flagged) {
-        bars.style.clipPath = `inset(0 0 0 ${at - plot.left}px) fill-box`;
+      for (const [outline, bars, flagged] of shaded) {
+        const from = plot.x(startOfShading(bars, model.edges, flagged[stop]));
+        outline.style.clipPath = `inset(0 0 0 ${from - plot.left}px) fill-box`;
       }
     },
     distance: gapUpTo(plot, cutoffs),

@@ -71,11 +71,24 @@ export function measureTiles(measures) {
   return { element: html("dl", {}, ...tiles), show };
 }
 
+// A comma may be the decimal mark, unless it could as well part the thousands.
+const MAY_BE_THOUSANDS = /^[1-9]\d{0,2}(,\d{3})+$/;
+
+function typedNumber(text) {
+  return text && !MAY_BE_THOUSANDS.test(text) ? Number(text.replace(",", ".")) : NaN;
+}
+
 // A slider for the feel of a number, beside a box for its exact value. The slider runs
 // from -2 to 2 on a scale of the field's own, and further if a value needs it.
 function field(label, { toSlider, fromSlider, allows, wanted }, onChange) {
   const slider = html("input", { type: "range", step: 0.02, "aria-label": label });
-  const box = html("input", { type: "number", step: "any", "aria-label": label });
+  // A browser's own box for numbers drops a typed comma, and reads 2,5 as 25.
+  const box = html("input", {
+    type: "text",
+    inputmode: "decimal",
+    role: "spinbutton",
+    "aria-label": label,
+  });
   const fault = html("span", { class: "note fault", role: "status" });
   function slideTo(value) {
     const place = toSlider(value);
@@ -83,17 +96,29 @@ function field(label, { toSlider, fromSlider, allows, wanted }, onChange) {
     slider.max = Math.max(2, Math.ceil(place));
     slider.value = place;
   }
-  slider.addEventListener("input", () => {
-    box.value = fromSlider(slider.valueAsNumber);
+  function followSlider() {
+    const value = fromSlider(slider.valueAsNumber);
+    box.value = value;
     fault.textContent = "";
-    onChange(box.valueAsNumber);
+    onChange(value);
+  }
+  slider.addEventListener("input", followSlider);
+  box.addEventListener("keydown", (event) => {
+    const steps = { ArrowUp: 5, ArrowDown: -5 }[event.key];
+    if (!steps) return;
+    event.preventDefault();
+    slider.stepUp(steps);
+    followSlider();
   });
   box.addEventListener("input", () => {
-    const isAllowed = allows(box.valueAsNumber);
-    fault.textContent = isAllowed ? "" : `Type ${wanted}.`;
+    const text = box.value.trim();
+    const value = typedNumber(text);
+    const isAllowed = Number.isFinite(value) && allows(value);
+    const advice = text.includes(",") ? `${wanted}, with no comma` : wanted;
+    fault.textContent = isAllowed ? "" : `Type ${advice}.`;
     if (!isAllowed) return;
-    slideTo(box.valueAsNumber);
-    onChange(box.valueAsNumber);
+    slideTo(value);
+    onChange(value);
   });
   function set(value) {
     box.value = Number(value.toPrecision(6));

@@ -70,15 +70,21 @@ export class Plot {
     return this.add("polyline", { points: pixels.join(" "), class: style });
   }
 
-  // Returns a function that moves the dot. An undefined place hides it.
+  // Returns a function that moves the dot. An undefined place hides it. The handle is
+  // as wide as a fingertip.
   dot() {
-    const dot = this.add("circle", { r: 6, class: "dot" });
+    const parts = [
+      this.add("circle", { r: 6, class: "dot" }),
+      this.add("circle", { r: 20, class: "handle" }),
+    ];
     return ([x, y]) => {
       const isDefined = !Number.isNaN(x + y);
-      dot.style.display = isDefined ? "" : "none";
-      if (!isDefined) return;
-      dot.setAttribute("cx", this.x(x));
-      dot.setAttribute("cy", this.y(y));
+      for (const part of parts) {
+        part.style.display = isDefined ? "" : "none";
+        if (!isDefined) continue;
+        part.setAttribute("cx", this.x(x));
+        part.setAttribute("cy", this.y(y));
+      }
     };
   }
 }

@@ -15,6 +15,7 @@ import {
   percentField,
 } from "./board-parts.js";
 import { button, cover, html, svg } from "./dom.js";
+import { onDrag } from "./dragging.js";
 
 // How many stops a key moves. A higher stop is a lower cut-off.
 const KEYS = {
@@ -64,18 +65,9 @@ class Board {
       const { distance } = this.charts.get(name);
       this.moveTo(stopWithLeast(this.counts, (_, stop) => distance(stop, pointer)));
     };
-    canvas.addEventListener("pointerdown", (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      // A finger may only be on its way to scrolling the page.
-      if (event.pointerType !== "touch") follow(event);
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) follow(event);
-    });
-    canvas.addEventListener("pointerup", (event) => {
-      follow(event);
-      this.slider.focus({ preventScroll: true, focusVisible: false });
-    });
+    onDrag(canvas, follow, () =>
+      this.slider.focus({ preventScroll: true, focusVisible: false }),
+    );
     return canvas;
   }
 
@@ -150,9 +142,9 @@ class Board {
         ...when(panels.includes("matrix"), this.matrix.element),
       ),
       this.tiles.element,
-      html("div", { class: "curves" }, ...curves),
       ...when(this.offers("costs"), fn.element, fp.element),
       ...when(this.offers("prevalence"), prevalence.element),
+      html("div", { class: "curves" }, ...curves),
       this.remark,
     );
   }

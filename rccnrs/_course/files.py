@@ -1,11 +1,13 @@
 """Where the shipped files are, and writing a folder of material all at once."""
 
+import re
 import shutil
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from .._base.files import DRAFT_PREFIX, drafting
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -40,9 +42,24 @@ def book_in(directory: Path | None) -> Path:
 
 
 def chapters_in(book: Path) -> dict[int, Path]:
-    return {
-        int(path.name[:2]): path for path in sorted(book.glob("[0-9][0-9]-*.ipynb"))
-    }
+    """The notebooks that ``_toc.yml`` lists, by the number that opens their names."""
+    # These come with the book extra.
+    from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
+    from yaml import YAMLError
+
+    try:
+        pages = parse_toc_yaml(book.parent / "_toc.yml")
+    except (MalformedError, YAMLError) as error:
+        raise ValueError(f"_toc.yml must list the chapters, but: {error}") from None
+    chapters: dict[int, Path] = {}
+    for page in pages:
+        path = book.parent / f"{page.removesuffix('.ipynb')}.ipynb"
+        if number := re.match(r"(\d+)-", path.name):
+            if not (path.is_file() or path.with_suffix(".md").is_file()):
+                raise ValueError(f"_toc.yml lists {page}, but there is no {path}.")
+            if path.is_file() and chapters.setdefault(int(number[1]), path) != path:
+                raise ValueError(f"_toc.yml lists two chapters numbered {number[1]}.")
+    return chapters
 
 
 def copy(source: Path, target: Path) -> None:
@@ -56,13 +73,12 @@ def new_folder(directory: Path) -> Iterator[Path]:
 
     The directory must be new or empty, so that nobody's edits are ever replaced.
     """
-    if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
+    held = directory.iterdir() if directory.is_dir() else []
+    if directory.is_file() or any(not p.name.startswith(DRAFT_PREFIX) for p in held):
         raise ValueError(
             f"{directory} already exists and is not an empty folder. Nothing was "
             "written. Choose another name."
         )
-    directory.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=directory) as draft:
-        yield Path(draft)
-        for finished in list(Path(draft).iterdir()):
-            finished.rename(directory / finished.name)
+    with drafting(directory) as draft:
+        draft.mkdir(parents=True)
+        yield draft

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import nbformat
 
+from .._base.files import write_whole
 from .._chapters import Question, read_question
 from .files import chapters_in
 
@@ -27,7 +28,7 @@ def write_quizzes(book: Path, path: Path) -> int:
             name = f"Chapter {number:02}, question {place}"
             bank.append(_multiple_choice(name, read_question(cell.source)))
     indent(bank)
-    path.write_bytes(tostring(bank, "utf-8", xml_declaration=True))
+    write_whole(path, tostring(bank, "utf-8", xml_declaration=True))
     return len(bank.findall("question[@type='multichoice']"))
 
 

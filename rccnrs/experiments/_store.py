@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from .._base.files import write_whole
 from ._result_lines import as_csv, count_complete
 from ._runner import Experiment
 
@@ -71,8 +72,8 @@ def _complete(
     if first is None:
         return
     if holds_no_result:
-        _settings_path(path).write_text(json.dumps(settings, indent=1), "utf-8")
-        path.write_bytes(header)
+        write_whole(_settings_path(path), json.dumps(settings, indent=1).encode())
+        write_whole(path, header)
     with path.open("r+b") as file:
         file.seek(offset)
         file.truncate()

@@ -64,8 +64,8 @@ def test_from_a_wheel_to_a_students_machine(scripts, tmp_path):
     assert "Show the solution" not in (copy / "_build/html/book/05-roc.html").read_text(
         "utf-8"
     )
-    settings = run(*uv_run, "jupyter", "lab", "--show-config", cwd=copy)
-    assert "/lab/tree/book/start-here.ipynb" in settings
+    assert "/lab/tree/book/start-here.ipynb" in address_that_jupyterlab_opens(copy)
+    assert not list(copy.glob(".venv/etc/jupyter/jupyter_*_config.py"))
 
     installed = run(UV, "pip", "freeze", "-p", ".venv", cwd=copy).splitlines()
     assert not [line for line in installed if line.startswith(("nbgrader", "mypy"))]
@@ -91,6 +91,15 @@ def test_from_a_wheel_to_a_students_machine(scripts, tmp_path):
             text=True,
         )
         assert "the package of a student copy" in refusal.stderr
+
+
+def address_that_jupyterlab_opens(copy):
+    command = [copy / ".venv" / SCRIPTS / "jupyter-lab", "--no-browser", "--allow-root"]
+    with subprocess.Popen(command, cwd=copy, stderr=subprocess.PIPE, text=True) as lab:
+        try:
+            return next(line for line in lab.stderr if "?token=" in line)
+        finally:
+            lab.kill()
 
 
 def assert_reproduces(scripts, folder):

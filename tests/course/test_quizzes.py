@@ -100,7 +100,7 @@ def test_moodle_gets_every_question(tmp_path):
 
 
 def test_a_teachers_own_question_stays_text(tmp_path):
-    (tmp_path / "_toc.yml").touch()
+    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/01-a")
     (tmp_path / "book").mkdir()
     cells = [
         nbformat.v4.new_markdown_cell("# Yes/no"),
@@ -126,3 +126,15 @@ def test_an_existing_file_is_kept(tmp_path, capsys):
     assert main(["quizzes", str(path)]) == 1
     assert "Nothing was written" in capsys.readouterr().err
     assert path.read_text() == "my edits"
+
+
+def test_only_the_chapters_in_the_contents_count(tmp_path):
+    main(["book", str(copy := tmp_path / "copy")])
+    draft = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# Old")])
+    nbformat.write(draft, copy / "book/02-confusion_old.ipynb")
+    main(["quizzes", str(own := tmp_path / "own.xml"), "--book", str(copy)])
+    main(["quizzes", str(shipped := tmp_path / "shipped.xml")])
+    assert own.read_bytes() == shipped.read_bytes()
+
+    (copy / "_toc.yml").write_text("chapters: [")
+    assert main(["quizzes", str(tmp_path / "more.xml"), "--book", str(copy)]) == 1

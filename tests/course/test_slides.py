@@ -55,7 +55,7 @@ def own_copy(tmp_path):
     """Writes a book of one chapter, whose saved outputs are empty."""
 
     def write(*cells):
-        (tmp_path / "_toc.yml").touch()
+        (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/01-mine")
         (tmp_path / "book").mkdir()
         notebook = new_notebook(cells=[new_markdown_cell("# Mine\n\nHello."), *cells])
         nbformat.write(notebook, tmp_path / "book/01-mine.ipynb")
@@ -130,7 +130,7 @@ decision_board(sweep([0, 1, 1], [0.1, 0.2, 0.3]))"""
 def test_a_fault_in_a_chapter_is_named(own_copy, tmp_path, capsys, cell, message):
     assert main(own_copy(cell)) == 1
     assert message in capsys.readouterr().err
-    assert list((tmp_path / "out").iterdir()) == []
+    assert not (tmp_path / "out").exists()
 
 
 @needs_pandoc

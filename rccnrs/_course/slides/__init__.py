@@ -16,12 +16,11 @@ from .deck import require_pandoc, write_deck
 
 # A line of the plan on the teacher's page: the class, and links to its chapters.
 _CLASS = re.compile(r"^\| (\d+) \| (\[\d+\]\(.+?) \|", re.MULTILINE)
-# Each chapter runs after this: a projector needs more dots and larger type than a page.
+# Each chapter runs after this: a projector needs more dots than a page.
 _FOR_A_PROJECTOR = """
 from rccnrs.display._style import STYLE
 
 STYLE["figure.dpi"] = 240
-STYLE |= {"font.size": 12, "axes.titlesize": 12, "legend.fontsize": 10}
 """
 _SECONDS_PER_CELL = 180
 
@@ -43,15 +42,17 @@ def write_slides(book: Path, directory: Path, decks: dict[str, list[int]]) -> No
     """Run the chapters, and write each deck with the explorers that it links to."""
     require_pandoc()
     numbers = list(dict.fromkeys(number for deck in decks.values() for number in deck))
-    _check_known("chapter", numbers, list(chapters_in(book)))
+    chapters = chapters_in(book)
+    _check_known("chapter", numbers, list(chapters))
     with new_folder(directory) as draft, TemporaryDirectory() as scratch:
         # A chapter may write files, so it runs in a copy.
-        paths = chapters_in(shutil.copytree(book, Path(scratch, "book")))
+        copy = shutil.copytree(book, Path(scratch, "book"))
+        paths = {n: copy / path.relative_to(book) for n, path in chapters.items()}
         wanted = [paths[number] for number in numbers]
         with run_side_by_side(wanted, _SECONDS_PER_CELL, _FOR_A_PROJECTOR) as runs:
             for name, deck in tqdm(decks.items(), "Running the chapters", unit="deck"):
-                chapters = [slides_of(n, runs[paths[n]].result()) for n in deck]
-                write_deck(list(chain(*chapters)), draft / f"{name}.pptx")
+                slides = [slides_of(n, runs[paths[n]].result()) for n in deck]
+                write_deck(list(chain(*slides)), draft / f"{name}.pptx")
 
 
 def _check_known(kind: str, asked: Sequence[int], known: list[int]) -> None:

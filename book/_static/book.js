@@ -38,7 +38,6 @@ function openLarger(image) {
   dialog.showModal();
 }
 
-// Figures are drawn at 120 dots to the inch, so their smallest text is 11 pixels high.
 function offerEnlarging(image) {
   const button = document.createElement("button");
   button.className = "enlarge";

@@ -20,25 +20,31 @@ _KERNEL_ENVIRONMENT = {"RCCNRS_STRICT_CLAIMS": "1", "OMP_NUM_THREADS": "1"}
 
 @contextmanager
 def run_side_by_side(
-    paths: Iterable[Path], seconds_per_cell: int, preamble: str = ""
+    paths: Iterable[Path],
+    seconds_per_cell: int,
+    preamble: str = "",
+    *,
+    allow_errors: bool = False,
 ) -> Iterator[dict[Path, Future[Any]]]:
     """Start every notebook, after the code in ``preamble``, and give its future.
 
-    A cell that fails, or a claim that is false, makes that future raise ValueError.
+    A cell that fails, or a claim that is false, makes that future raise ValueError,
+    unless ``allow_errors`` lets it stand as the cell's output.
     """
     pool = ThreadPoolExecutor(min(joblib.cpu_count(), _MOST_KERNELS))
+    options = {"timeout": seconds_per_cell, "allow_errors": allow_errors}
     try:
-        yield {p: pool.submit(_run, p, seconds_per_cell, preamble) for p in paths}
+        yield {path: pool.submit(_run, path, preamble, options) for path in paths}
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _run(path: Path, seconds_per_cell: int, preamble: str) -> Any:
+def _run(path: Path, preamble: str, options: dict[str, Any]) -> Any:
     notebook = nbformat.read(path, 4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(preamble))
     client = NotebookClient(
         notebook,
-        timeout=seconds_per_cell,
+        **options,
         resources={"metadata": {"path": str(path.parent)}},
         extra_arguments=["--log-level=ERROR"],
         record_timing=False,

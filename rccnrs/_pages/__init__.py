@@ -13,7 +13,7 @@ from .cells import arrange_for_reading
 from .downloads import offer_as_zip
 from .parts import open_parts_in_print
 from .redirects import write_redirects
-from .running import Runs, uses_saved_outputs
+from .running import Runs, has_own_settings, uses_saved_outputs
 from .terms import index_defined_terms
 
 
@@ -24,7 +24,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
         if app.env.doc2path(page).endswith(".ipynb"):
             notebook = runs.result_of(page) or nbformat.reads(source[0], 4)
             arrange_for_reading(notebook)
-            notebook.metadata["mystnb"] = {"execution_mode": "off"}
+            if uses_saved_outputs() or not has_own_settings(notebook):
+                notebook.metadata.setdefault("mystnb", {})["execution_mode"] = "off"
             source[0] = nbformat.writes(notebook)
 
     # Sphinx reads every page again if this changes, so a full build runs every chapter

@@ -15,6 +15,8 @@ from .quizzes import question_as_html
 _ANSWER = re.compile(
     r"^answer = .*\ncheck\(\s*answer,\s*\"(?P<key>[\w=-]{11,})\",?\s*\)\s*\Z", re.M
 )
+# What a notebook's reader runs to read a docstring. On a page it is a link.
+_HELP = re.compile(r'`help\("(rccnrs\.([\w.]+))"\)`')
 _IMPORT = "from rccnrs.display import check\n"
 
 
@@ -26,17 +28,16 @@ def arrange_for_reading(notebook: Any) -> None:
         tags = cell.metadata.get("tags", [])
         if cell.cell_type == "markdown":
             cell.source = SLIDE_MARK.sub("", cell.source).strip()
+            cell.source = _HELP.sub(r"{py:obj}`\2 <\1>`", cell.source)
             *_, exercise = [exercise, *re.findall(r"^### (.+)", cell.source, re.M)]
 
-        if "claims" in tags:
+        if "claims" in tags or "live" in tags:
             continue
         if "caption" in tags:
             figure = (
                 cells[-1].metadata.setdefault("mystnb", {}).setdefault("figure", {})
             )
             figure["caption"] = cell.source.removeprefix(CAPTION_OPENS)
-        elif "live" in tags:
-            cells.append(new_code_cell(cell.source))
         elif "quiz" in tags:
             question = read_question(cell.source)
             name = f"Question {question.number}"

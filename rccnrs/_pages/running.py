@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
@@ -21,6 +22,11 @@ def uses_saved_outputs() -> bool:
     return os.environ.get("RCCNRS_SAVED_OUTPUTS") == "1"
 
 
+def has_own_settings(notebook: Any) -> bool:
+    """Whether its metadata says how to run it, which is then left to Jupyter Book."""
+    return bool({"execution", "mystnb"} & notebook.metadata.keys())
+
+
 class Runs:
     """The runs of one build."""
 
@@ -32,8 +38,19 @@ class Runs:
         if app.config.rccnrs_saved_outputs or app.config.nb_execution_mode == "off":
             return
         paths = {Path(env.doc2path(page)): page for page in pages}
-        notebooks = [path for path in paths if path.suffix == ".ipynb"]
-        started = run_side_by_side(notebooks, app.config.nb_execution_timeout)
+        excluded = app.config.nb_execution_excludepatterns
+        notebooks = [
+            path
+            for path in paths
+            if path.suffix == ".ipynb"
+            and not any(map(path.match, excluded))
+            and not has_own_settings(nbformat.read(path, 4))
+        ]
+        started = run_side_by_side(
+            notebooks,
+            app.config.nb_execution_timeout,
+            allow_errors=app.config.nb_execution_allow_errors,
+        )
         for path, run in self._running.enter_context(started).items():
             self._runs[paths[path]] = run
         # Sphinx reads the other pages while it waits.

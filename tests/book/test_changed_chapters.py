@@ -8,9 +8,11 @@ from html import unescape
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
-from checkout import ROOT
+from checkout import ROOT, run
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
 from rccnrs import datasets
 from rccnrs.cli import main
@@ -111,3 +113,42 @@ def test_a_false_claim_fails_the_build_and_nbval(book_with_a_false_claim):
         done = subprocess.run(command, capture_output=True, **options)
         assert done.returncode != 0
         assert "A false claim: the straight line triples" in done.stdout + done.stderr
+
+
+def test_jupyter_books_own_settings_for_running_are_followed(tmp_path):
+    cells = {
+        "excluded": ("open('ran', 'w')", {}),
+        "failing": ("1 / 0", {}),
+        "own": ("open('ran', 'w')", {"mystnb": {"execution_mode": "off"}}),
+    }
+    for name, (code, metadata) in cells.items():
+        notebook = changed("02-confusion", {})
+        notebook.cells[1:] = [nbformat.v4.new_code_cell(code)]
+        notebook.metadata.update(metadata)
+        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
+    (tmp_path / "_toc.yml").write_text(
+        "{format: jb-book, root: failing, chapters: [file: excluded, file: own]}"
+    )
+    (tmp_path / "_config.yml").write_text(
+        "execute: {execute_notebooks: force, allow_errors: true, "
+        "exclude_patterns: ['exclu*']}\nsphinx: {extra_extensions: [rccnrs._pages]}"
+    )
+    environment = {k: v for k, v in os.environ.items() if "RCCNRS" not in k}
+    run(
+        Path(sys.executable).with_name("jupyter-book"),
+        "build",
+        tmp_path,
+        env=environment,
+    )
+    assert "ZeroDivisionError" in (tmp_path / "_build/html/failing.html").read_text(
+        "utf-8"
+    )
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_date_or_an_id_among_your_own_scores_stops_the_chapter(tmp_path):
+    scores = pd.read_csv(ROOT / "book/data/credit-scores.csv")
+    scores.assign(patient=scores.index + 1000).to_csv(tmp_path / "a.csv", index=False)
+    own = {'"path": "data/credit-scores.csv"': f'"path": r"{tmp_path / "a.csv"}"'}
+    with pytest.raises(CellExecutionError, match=r"\['patient'\] did not look like"):
+        printed_by("27-own-data", own)

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import pydoc
 import re
 import shutil
 import subprocess
@@ -185,3 +186,10 @@ def test_a_copy_never_overwrites(tmp_path, capsys):
 def test_pages_names_a_folder_that_holds_no_book(tmp_path, capsys):
     assert main(["pages", str(tmp_path)]) == 1
     assert f"{tmp_path} holds no book" in capsys.readouterr().err
+
+
+@chapters
+def test_it_points_to_docstrings_in_a_way_that_works_in_a_notebook(path):
+    prose = " ".join(cell.source for cell in nbformat.read(path, 4).cells)
+    assert "reference/api-" not in prose
+    assert all(map(pydoc.locate, re.findall(r'`help\("(.+?)"\)`', prose)))

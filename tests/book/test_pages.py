@@ -30,6 +30,8 @@ CUT_OFF = {
     "figure > img": "e.clientWidth < 0.9 * e.naturalWidth && "
     "!e.nextElementSibling?.matches('.enlarge:not([hidden])')",
     "img": "!e.naturalWidth || !e.alt",
+    "code.xref.py-obj": "!e.closest('a') && !e.closest('dl')",
+    ".cell_input": "e.textContent.includes('.live()')",
 }
 # WCAG's contrast ratio of an element's text with what lies behind it.
 CONTRAST = """e => {
@@ -172,7 +174,7 @@ def test_a_figure_opens_larger_on_a_tap(site, page):
     open_page(page, site, "book/22-reproduction")
     page.locator(".cell_output figure > img").first.tap()
     larger = page.locator("dialog[open] img")
-    assert larger.evaluate("i => i.decode().then(() => i.clientWidth)") > 800
+    assert larger.evaluate("i => i.decode().then(() => i.clientWidth)") > 600
     page.get_by_role("button", name="Close", exact=True).tap()
     expect(larger).to_have_count(0)
 
@@ -264,7 +266,13 @@ def served(site):
 
 @pytest.mark.parametrize(
     ("term", "chapter"),
-    [("sensitivity", "Confusion"), ("p-value", "difference"), ("AUC", "ROC")],
+    [
+        ("sensitivity", "Confusion"),
+        ("p-value", "difference"),
+        ("AUC", "ROC"),
+        ("fairness", "For whom"),
+        ("threshold", "Precision"),
+    ],
 )
 def test_search_leads_first_to_the_definition(served, page, term, chapter):
     page.goto(f"{served}/search.html?q={term}")

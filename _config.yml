@@ -22,7 +22,7 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
     - sphinx-mathjax-offline
-    - rccnrs._pages  # Runs the chapters, and lays out their exercises.
+    - rccnrs.teaching.pages  # Runs the chapters, and lays out their exercises.
   recursive_update: true
   config:
     nb_merge_streams: true

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import rccnrs
-from rccnrs._course import copies
 from rccnrs.cli import main
+from rccnrs.teaching._course import copies
 
 ROOT = Path(__file__).parents[1]
 

@@ -50,7 +50,7 @@ def run(tmp_path, monkeypatch, capsys):
         return status, " ".join(" ".join(capsys.readouterr()).split())
 
     # The figures take most of the time, and have their own tests.
-    monkeypatch.setattr("rccnrs.display._report_file._as_html", lambda plate: "")
+    monkeypatch.setattr("rccnrs.display._report.page._as_html", lambda plate: "")
     return run
 
 

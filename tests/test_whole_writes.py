@@ -57,7 +57,7 @@ def test_a_report_replaces_a_report_and_never_a_table(capsys):
 def test_a_killed_copy_does_not_block_the_next(exists):
     if exists:
         Path("copy").mkdir()
-    die = "import os; from rccnrs._course import copies\n"
+    die = "import os; from rccnrs.teaching._course import copies\n"
     die += "copies.make_standalone = lambda _: os._exit(9)"
     assert run(["book", "--student", "copy"], die).returncode == 9
     assert main(["book", "--student", "copy"]) == 0

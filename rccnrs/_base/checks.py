@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from .frames import as_pandas
 from .limits import MAX_RESAMPLES, check_limit
+from .tables import as_pandas
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:

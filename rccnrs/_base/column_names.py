@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from .frames import as_pandas
+from .tables import as_pandas
 from .text import words_in
 from .warn import warn_caller
 

@@ -8,8 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from .amounts import as_floats, scale_of
-from .frames import as_pandas
-from .rows import as_table, check_row_order, unmasked
+from .tables import as_pandas, as_table, check_row_order, unmasked
 from .text import quoted
 from .types import Array, Floats
 

@@ -9,10 +9,9 @@ import pandas as pd
 from sklearn.utils import column_or_1d
 
 from .columns import refuse_several_labels
-from .frames import as_pandas
 from .limits import check_class_limit
 from .matching import look_alikes, show_look_alikes
-from .rows import as_table, check_row_order
+from .tables import as_pandas, as_table, check_row_order
 from .text import quoted
 from .types import Array, Flags
 from .warn import warn_caller

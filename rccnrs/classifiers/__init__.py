@@ -1,19 +1,9 @@
-"""Classifiers for nominal data that keep only representative rows."""
+"""Classifiers for nominal data that keep only representative rows.
 
-from ._erc1 import ERC1Classifier
-from ._erc2 import ERC2Classifier
-from ._erc3 import ERC3Classifier
-from ._forest import RepresentativeForestClassifier
-from ._precedents.explanation import Explanation
-from ._precedents.forest import PrecedentForestClassifier
-from ._rccnrs import RCCNRSClassifier
+RCCNRS and the paper's three ensembles each have a file here. ``_engine`` is what they
+run on, and ``_forests`` holds our own two forests.
+"""
 
-__all__ = [
-    "ERC1Classifier",
-    "ERC2Classifier",
-    "ERC3Classifier",
-    "Explanation",
-    "PrecedentForestClassifier",
-    "RCCNRSClassifier",
-    "RepresentativeForestClassifier",
-]
+from .._forwarding import public_names
+
+__getattr__, __dir__, __all__ = public_names(__name__, __file__)

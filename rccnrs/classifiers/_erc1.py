@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._base.types import Floats, Ints
-from ._estimator import all_or_nothing
-from ._folds import VotingEnsemble
+from ._engine.committee import VotingEnsemble
+from ._engine.estimator import all_or_nothing
 
 
 class ERC1Classifier(VotingEnsemble):

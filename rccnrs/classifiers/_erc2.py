@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from .._base.labels import check_labels, compare_with_classes
 from .._base.types import Array, Floats, Ints, Table
-from ._estimator import all_or_nothing
-from ._folds import VotingEnsemble
+from ._engine.committee import VotingEnsemble
+from ._engine.estimator import all_or_nothing
 
 
 class ERC2Classifier(VotingEnsemble):

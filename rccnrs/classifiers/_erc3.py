@@ -10,13 +10,13 @@ from sklearn.base import clone
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from .._base.rows import stack_rows, take_rows
+from .._base.tables import stack_rows, take_rows
 from .._base.types import Array, Ints, Positions
 from .._base.warn import warn_caller
-from ._encoding import EncodedTable
-from ._estimator import all_or_nothing
-from ._folds import FoldEnsemble
-from ._training import with_threads
+from ._engine.committee import FoldEnsemble
+from ._engine.encoding import EncodedTable
+from ._engine.estimator import all_or_nothing
+from ._engine.trainers import with_threads
 
 
 def _base_has(method: str) -> Callable[[Any], bool]:

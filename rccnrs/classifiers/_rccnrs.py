@@ -14,20 +14,24 @@ from .._base.checks import check_choice, check_count
 from .._base.limits import check_training_limits
 from .._base.types import Array, Floats, Ints, Table
 from .._base.warn import warn_caller
-from . import _kernels
-from ._covering import cover, seat
-from ._encoding import BinColumns, EncodedTable, Encoder
-from ._estimator import Classifier, all_or_nothing
-from ._explaining import explain_by_representatives
-from ._kernels import Rows
-from ._learning import learn_weights
-from ._similarity import SIMILARITIES, build_measure, work_per_pair
-from ._threads import block_by_block, in_threads, row_slices
-from ._twins import settle_conflicts
-from ._validation import check_table, check_training_data, with_nominal_input
-from ._vocabulary import UNSEEN
-from ._voting import SHARPNESS, as_closeness, favour, rank_classes
-from ._weights import Weights, check_weights, to_levels
+from ._engine import kernels
+from ._engine.covering import cover, seat
+from ._engine.encoding import BinColumns, EncodedTable, Encoder
+from ._engine.estimator import (
+    Classifier,
+    all_or_nothing,
+    check_table,
+    check_training_data,
+    with_nominal_input,
+)
+from ._engine.explaining import explain_by_representatives
+from ._engine.kernels import Rows
+from ._engine.similarity import SIMILARITIES, build_measure, work_per_pair
+from ._engine.threads import block_by_block, in_threads, row_slices
+from ._engine.twins import settle_conflicts
+from ._engine.vocabulary import UNSEEN
+from ._engine.voting import SHARPNESS, as_closeness, favour, rank_classes
+from ._engine.weights import Weights, check_weights, learn_weights, to_levels
 
 # More ties than any bundled table gives. A column of IDs can tie every row.
 _MOST_LINES = 30
@@ -300,7 +304,7 @@ class RCCNRSClassifier(Classifier):
             raise ValueError("Y holds values unseen in training. Pass such rows as X.")
         matrix = np.zeros((queries.n_rows, others.n_rows), np.int32)
         for i, out in enumerate(matrix):
-            _kernels.compare(self._measure, queries, i, others, out)
+            kernels.compare(self._measure, queries, i, others, out)
         return matrix / self._scale
 
     @property
@@ -404,7 +408,7 @@ class RCCNRSClassifier(Classifier):
         winners = np.full(queries.n_rows, self._preference.argmax(), np.int32)
 
         def decide(part: slice) -> None:
-            _kernels.decide(
+            kernels.decide(
                 self._measure,
                 self._electorate,
                 self._preference,
@@ -435,7 +439,7 @@ class RCCNRSClassifier(Classifier):
         """Rows of (query, seat of an effective representative, their similarity)."""
 
         def find(part: slice) -> Ints:
-            return _kernels.list_effective(
+            return kernels.list_effective(
                 self._measure, self._electorate, queries, part.start, part.stop
             )
 

@@ -1,74 +1,16 @@
-"""Judging predictions: matrices, curves, agreement, and tests of a difference."""
+"""Judging predictions. ``__init__.pyi`` lists the public names, each with its file.
 
-from .._base.warn import UndefinedMeasureWarning
-from ._audit import MulticlassReport, Report, multiclass_report, report
-from ._averages import Averages
-from ._bootstrap import OutOfBagBootstrap
-from ._calibration import Calibration, calibration
-from ._comparison import (
-    Difference,
-    auc_interval,
-    corrected_t_test,
-    delong_test,
-    mcnemar_test,
-)
-from ._concordance import Concordance, icc, kendall_w
-from ._confusion import ConfusionMatrix, average_runs
-from ._counting import cohen_kappa, confusion_matrix
-from ._curves import CurveComparison, compare_curves, roc_hull
-from ._fleiss import fleiss_kappa, fleiss_kappa_from_counts
-from ._kappa import Kappa
-from ._krippendorff import krippendorff_alpha
-from ._measures import Measure, expected_cost, f_beta
-from ._net_benefit import net_benefit
-from ._predictions import find_predictions
-from ._ranks import RankTest, rank_test
-from ._results import Estimate
-from ._scorer import scorer
-from ._sweep import Cutoff, Sweep, sweep
-from ._three_way import ThreeWayRule, deferral_curve
+==================  ==============================================================
+``_counts``         Confusion matrices, and every measure of their counts
+``_ranking``        Scores at every cut-off: ROC, P-R, AUC and the best cut-off
+``_probabilities``  Calibration, losses and net benefit
+``_agreement``      Raters: the kappas, Krippendorff's alpha, Kendall's W and ICC
+``_comparisons``    Tests of a difference, on one table or on many
+``_uncertainty``    Which rows are independent, intervals and the bootstrap
+``_audit``          The two reports, which are built on all of the above
+==================  ==============================================================
+"""
 
-__all__ = [
-    "Averages",
-    "Calibration",
-    "Concordance",
-    "ConfusionMatrix",
-    "CurveComparison",
-    "Cutoff",
-    "Difference",
-    "Estimate",
-    "Kappa",
-    "Measure",
-    "MulticlassReport",
-    "OutOfBagBootstrap",
-    "RankTest",
-    "Report",
-    "Sweep",
-    "ThreeWayRule",
-    "UndefinedMeasureWarning",
-    "auc_interval",
-    "average_runs",
-    "calibration",
-    "cohen_kappa",
-    "compare_curves",
-    "confusion_matrix",
-    "corrected_t_test",
-    "deferral_curve",
-    "delong_test",
-    "expected_cost",
-    "f_beta",
-    "find_predictions",
-    "fleiss_kappa",
-    "fleiss_kappa_from_counts",
-    "icc",
-    "kendall_w",
-    "krippendorff_alpha",
-    "mcnemar_test",
-    "multiclass_report",
-    "net_benefit",
-    "rank_test",
-    "report",
-    "roc_hull",
-    "scorer",
-    "sweep",
-]
+from .._forwarding import public_names
+
+__getattr__, __dir__, __all__ = public_names(__name__, __file__)

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from .._base.labels import plain
 from .._base.text import show_cutoff
 from .._base.types import Array
+from .._base.warn import UndefinedMeasureWarning as UndefinedMeasureWarning
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,10 +9,10 @@ from sklearn.metrics import log_loss, make_scorer, roc_auc_score
 
 from .._base.columns import as_columns
 from .._base.labels import find_positives
-from ._class_formulas import OF_ALL_CLASSES
-from ._counting import confusion_matrix
-from ._measures import Measure, MeasureLike, as_measure
-from ._sweep import sweep
+from ._counts.confusion import confusion_matrix
+from ._counts.many_classes import OF_ALL_CLASSES
+from ._counts.measures import Measure, MeasureLike, as_measure
+from ._ranking.sweep import sweep
 
 _OF_SCORES = ("roc_auc", "average_precision", "break_even", "brier", "log_loss")
 _SCORES = ("decision_function", "predict_proba")

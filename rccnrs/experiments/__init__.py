@@ -1,21 +1,5 @@
-"""Running classifiers on tables, and the studies that the book reports."""
+"""Running classifiers on splits of tables that all of them share."""
 
-from ._active import learn_actively, learning_curves
-from ._baselines import baselines
-from ._intervals import mean_interval
-from ._paper.claims import check_claims, gains, published_gains, verdicts
-from ._paper.studies import reproduce
-from ._runner import run
+from .._forwarding import public_names
 
-__all__ = [
-    "baselines",
-    "check_claims",
-    "gains",
-    "learn_actively",
-    "learning_curves",
-    "mean_interval",
-    "published_gains",
-    "reproduce",
-    "run",
-    "verdicts",
-]
+__getattr__, __dir__, __all__ = public_names(__name__, __file__)

@@ -10,10 +10,10 @@ from scipy.stats import entropy
 from sklearn.base import clone
 
 from .._base.checks import check_choice, check_count
-from .._base.rows import as_table, check_row_order, take_rows
+from .._base.tables import as_table, check_row_order, take_rows
 from .._base.types import Array, Floats, Positions, Table
 from .._base.warn import warn_caller
-from ..classifiers._sharing import encode_table
+from ..classifiers._engine.sharing import encode_table
 from ._planning import Tables, check_seed, load_tables
 from ._runner import random_for
 

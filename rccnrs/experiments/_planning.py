@@ -10,7 +10,7 @@ import pandas as pd
 from .. import datasets
 from .._base.checks import check_count
 from .._base.labels import check_labels
-from .._base.rows import as_table
+from .._base.tables import as_table
 from .._base.types import Array, Table
 
 Line = dict[str, Any]

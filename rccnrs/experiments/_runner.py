@@ -13,7 +13,7 @@ from tqdm.auto import tqdm
 
 from .._base.seeds import seeded
 from .._base.types import Array, Positions
-from ..classifiers._sharing import SharedTable
+from ..classifiers._engine.sharing import SharedTable
 from ._planning import (
     Fractions,
     Line,

@@ -191,7 +191,7 @@ def other_jobs(with_paper):
             evaluation.multiclass_report(classes[0, : 10**5] % 10, chances)
         ),
         "Learning the weights alone, 100,000 × 24": lambda: (
-            rccnrs.classifiers._learning.learn_weights(*codes)
+            rccnrs.classifiers._engine.weights.learn_weights(*codes)
         ),
     }
     print("\n| Job | Seconds |\n|---|---|")
@@ -205,7 +205,7 @@ def other_jobs(with_paper):
 def time_paper(folds):
     with tempfile.TemporaryDirectory() as folder:
         options = {"path": f"{folder}/paper.csv", "folds": folds, "n_jobs": -1}
-        elapsed = seconds(lambda: rccnrs.experiments.reproduce(**options), 1)
+        elapsed = seconds(lambda: rccnrs.teaching.reproduce(**options), 1)
         found = pd.read_csv(options["path"])
     stored = pd.read_csv(Path(__file__).parents[2] / "book/results/paper.csv.gz")
     assert len(found.merge(stored)) == len(found), "The stored results are stale."

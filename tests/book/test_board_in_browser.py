@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from rccnrs import display, evaluation
 from rccnrs.cli import main
-from rccnrs.evaluation._measures import _BY_NAME
+from rccnrs.evaluation._counts.measures import _BY_NAME
 
 RANDOM = np.random.RandomState(0)
 TRUTH = RANDOM.rand(200) < 0.3

@@ -132,7 +132,7 @@ def test_every_work_that_it_cites_is_in_the_bibliography(path):
 )
 def test_nbval_fails_when_a_formula_is_changed(tmp_path, formula, status):
     shutil.copytree(ROOT / "rccnrs", tmp_path / "rccnrs")
-    source = tmp_path / "rccnrs/evaluation/_formulas.py"
+    source = tmp_path / "rccnrs/evaluation/_counts/formulas.py"
     source.write_text(source.read_text().replace("tn / (fp + tn)", formula))
     main(["book", "--student", str(tmp_path / "copy")])
     done = subprocess.run(

@@ -15,7 +15,7 @@ import pytest
 from checkout import CHAPTERS, PAGES, ROOT, saved_outputs
 from playwright.sync_api import expect
 
-from rccnrs import display
+from rccnrs import teaching
 
 # Each of these gives a few words from every element that is at fault.
 FAULTS = "all => all.filter(e => {}).map(e => e.alt ?? e.textContent.slice(0, 60))"
@@ -184,7 +184,7 @@ def test_the_form_replies_as_python_does(site, page, tmp_path):
     html = f'<script src="{(site / "_static/exercise.js").as_uri()}"></script>'
     for answer, options, _, _ in cases:
         hints = {tuple(np.ravel(w)): text for w, text in options.get("hints", [])}
-        key = display.answer_key(answer, names=options.get("names"), hints=hints)
+        key = teaching.answer_key(answer, names=options.get("names"), hints=hints)
         html += f'<form class="rccnrs-exercise" data-key="{key}"></form>'
     (path := tmp_path / "forms.html").write_text(f'<meta charset="utf-8">{html}')
     page.goto(path.as_uri())
@@ -232,7 +232,7 @@ def test_the_api_pages_spell_attributes_in_full(site, page):
 
 
 def test_awkward_names_survive_mathjax(site, page):
-    explorer = display.explore_fpr_cap(
+    explorer = teaching.explore_fpr_cap(
         [0, 1], {"<b></script>": [0, 1], "$5-$10": [1, 0], r"\(x\)": [1, 1]}
     )
     open_page(page, site, "book/05-roc")

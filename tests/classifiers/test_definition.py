@@ -12,8 +12,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from slow_rccnrs import SlowRCCNRS
 
 from rccnrs import RCCNRSClassifier, datasets
-from rccnrs.classifiers import _covering, _threads
-from rccnrs.classifiers._kernels import order_of_distances
+from rccnrs.classifiers._engine import covering as _covering
+from rccnrs.classifiers._engine import threads as _threads
+from rccnrs.classifiers._engine.kernels import order_of_distances
 
 pytestmark = pytest.mark.filterwarnings("ignore:(No representative|Column .* unseen)")
 SIMILARITIES = ["overlap", "eskin", "of", "iof", "goodall3", "goodall4"]

@@ -14,10 +14,10 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import brier_score_loss
 
 from rccnrs import PrecedentForestClassifier, RCCNRSClassifier, datasets
-from rccnrs.classifiers._precedents import axes, member, questions, weights
-from rccnrs.classifiers._precedents.calibration import Calibration
-from rccnrs.classifiers._precedents.cases import Cases, Reader
-from rccnrs.classifiers._precedents.gaps import GapFiller
+from rccnrs.classifiers._forests.precedents import axes, member, questions, weights
+from rccnrs.classifiers._forests.precedents.calibration import Calibration
+from rccnrs.classifiers._forests.precedents.cases import Cases, Reader
+from rccnrs.classifiers._forests.precedents.gaps import GapFiller
 
 X, y = datasets.load("credit-g")
 TRAIN, NEW = slice(300), slice(300, 340)

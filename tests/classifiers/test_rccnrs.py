@@ -14,6 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import rccnrs
 from rccnrs import RCCNRSClassifier, datasets
+from rccnrs.classifiers._engine import kernels
 
 
 @pytest.mark.parametrize(
@@ -190,5 +191,5 @@ def test_it_works_with_nowhere_to_cache(tmp_path):
 
 def test_compiled_code_is_cached():
     RCCNRSClassifier().fit([[0], [1]], [0, 1])
-    cache = rccnrs.classifiers._kernels.find_neighbourhoods.__wrapped__.stats.cache_path
+    cache = kernels.find_neighbourhoods.__wrapped__.stats.cache_path
     assert list(Path(cache).glob("*find_neighbourhoods*.nbi"))

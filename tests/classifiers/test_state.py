@@ -27,8 +27,11 @@ from rccnrs import (
     RepresentativeForestClassifier,
     datasets,
 )
-from rccnrs.classifiers import _forest, _kernels, _learning, _threads
-from rccnrs.classifiers._precedents import forest
+from rccnrs.classifiers._engine import kernels as _kernels
+from rccnrs.classifiers._engine import threads as _threads
+from rccnrs.classifiers._engine import weights as _learning
+from rccnrs.classifiers._forests import representatives as _forest
+from rccnrs.classifiers._forests.precedents import forest
 
 pytestmark = pytest.mark.filterwarnings("ignore:Without X_unlabeled")
 X, y = (part[::7] for part in datasets.load("car"))

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from rccnrs._course.assignments import ASSIGNMENTS, write_assignment
 from rccnrs.cli import main
+from rccnrs.teaching._course.assignments import ASSIGNMENTS, write_assignment
 
 each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)
 ANSWERS = {
@@ -137,7 +137,8 @@ def test_with_no_seed_each_course_gets_its_own_and_can_be_made_again(
     tmp_path, monkeypatch
 ):
     monkeypatch.setattr(
-        "rccnrs._course.assignments.ASSIGNMENTS", {"offers": ASSIGNMENTS["offers"]}
+        "rccnrs.teaching._course.assignments.ASSIGNMENTS",
+        {"offers": ASSIGNMENTS["offers"]},
     )
     main(["assignments", str(tmp_path / "a")])
     main(["assignments", str(tmp_path / "b")])

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import nbformat
 import pytest
 
-from rccnrs._chapters import read_question
 from rccnrs.cli import main
+from rccnrs.teaching._chapters import read_question
 
 CHAPTERS = sorted((Path(__file__).parents[2] / "book").glob("[0-9]*.ipynb"))
 QUESTION = """**Question 1.** Is 1 < 2 & "$x$" <b>bold</b>?

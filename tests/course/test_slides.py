@@ -10,9 +10,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pptx import Presentation
 
-from rccnrs._course.slides import decks_for_classes
-from rccnrs._course.slides.choosing import Picture, slides_of
 from rccnrs.cli import main
+from rccnrs.teaching._course.slides import decks_for_classes
+from rccnrs.teaching._course.slides.choosing import Picture, slides_of
 
 BOOK = Path(__file__).parents[2] / "book"
 CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))

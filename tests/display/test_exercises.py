@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rccnrs.display import answer_key, check, claim, solution
+from rccnrs.teaching import answer_key, check, claim, solution
 
 # Each line: the answer, options for its key, things to type, and the reply to each.
 # A browser test types the same into the pages' form.

@@ -19,7 +19,7 @@ from rccnrs import (
     datasets,
     display,
     evaluation,
-    experiments,
+    teaching,
 )
 
 random = np.random.RandomState(0)
@@ -53,7 +53,7 @@ def test_every_explorer_is_tested_here():
 
 
 def test_explore_cutoff():
-    explorer = display.explore_cutoff(TRUTH, SCORES)
+    explorer = teaching.explore_cutoff(TRUTH, SCORES)
     cutoff = explorer.numbers.index[11]
     _, scores, matrix, roc, pr = frame(explorer, cutoff)
     (tn, fp), (fn, tp) = metrics.confusion_matrix(TRUTH, cutoff <= SCORES)
@@ -64,7 +64,7 @@ def test_explore_cutoff():
 
 
 def test_explore_beta():
-    line, pr, cutoffs = frame(display.explore_beta(TRUTH, SCORES), 2.0)
+    line, pr, cutoffs = frame(teaching.explore_beta(TRUTH, SCORES), 2.0)
     flagged = line["best cut-off"] <= SCORES
     precision, recall, f2, _ = metrics.precision_recall_fscore_support(
         TRUTH, flagged, beta=2, average="binary"
@@ -77,7 +77,7 @@ def test_explore_beta():
 
 def test_explore_fpr_cap():
     scores = pl.DataFrame({"a": SCORES, "b": WEAKER})
-    line, ax = frame(display.explore_fpr_cap(TRUTH, scores), 0.2)
+    line, ax = frame(teaching.explore_fpr_cap(TRUTH, scores), 0.2)
     for name, point in zip("ab", ax.lines[-2:], strict=True):
         fpr, tpr, _ = metrics.roc_curve(TRUTH, scores[name])
         best = tpr[fpr <= 0.2].max()
@@ -87,7 +87,7 @@ def test_explore_fpr_cap():
 
 
 def test_explore_costs():
-    line, scores, costs = frame(display.explore_costs(TRUTH, SCORES), 3.0)
+    line, scores, costs = frame(teaching.explore_costs(TRUTH, SCORES), 3.0)
     cost = {c: np.mean(((c <= SCORES) != TRUTH) * (1 + 2 * TRUTH)) for c in SCORES}
     cheapest = [line["cheapest cut-off"], min(cost.values())]
     assert cost[cheapest[0]] == pytest.approx(cheapest[1]) == line["cost per row"]
@@ -96,13 +96,13 @@ def test_explore_costs():
 
 
 def test_the_cheapest_choice_may_be_to_flag_nobody():
-    line, _, costs = frame(display.explore_costs(TRUTH, -SCORES), 0.2)
+    line, _, costs = frame(teaching.explore_costs(TRUTH, -SCORES), 0.2)
     assert (line["cheapest cut-off"], line["recall"]) == (np.inf, 0)
     assert line["cost per row"] == pytest.approx(0.2 / 3) == last_point(costs)[1]
 
 
 def test_explore_deferral():
-    line, ax = frame(display.explore_deferral(TRUTH, SCORES, fp=1, fn=1), 0.23)
+    line, ax = frame(teaching.explore_deferral(TRUTH, SCORES, fp=1, fn=1), 0.23)
     low, high = line["reject below"], line["accept from"]
     deferred = (low <= SCORES) & (high > SCORES)
     mistakes = ~deferred & ((high <= SCORES) != TRUTH)
@@ -116,11 +116,11 @@ def test_explore_deferral():
 @pytest.mark.parametrize(
     ("explore", "name"),
     [
-        (display.explore_cutoff, "Cut-off"),
-        (display.explore_beta, "best cut-off"),
-        (display.explore_costs, "cheapest cut-off"),
-        (display.explore_deferral, "reject below"),
-        (display.explore_deferral, "accept from"),
+        (teaching.explore_cutoff, "Cut-off"),
+        (teaching.explore_beta, "best cut-off"),
+        (teaching.explore_costs, "cheapest cut-off"),
+        (teaching.explore_deferral, "reject below"),
+        (teaching.explore_deferral, "accept from"),
     ],
 )
 def test_a_printed_cutoff_flags_the_same_rows(explore, name, scores):
@@ -131,7 +131,7 @@ def test_a_printed_cutoff_flags_the_same_rows(explore, name, scores):
 
 
 def test_explore_test_size():
-    line, ax = frame(display.explore_test_size([1] * 10, [1] * 8 + [0] * 2), 10)
+    line, ax = frame(teaching.explore_test_size([1] * 10, [1] * 8 + [0] * 2), 10)
     chances = stats.binom.pmf(np.arange(2, 11), 10, 0.8)
     drawn = ax.patches[0].get_data()
     assert_allclose(drawn.values, chances / chances.max())
@@ -141,7 +141,7 @@ def test_explore_test_size():
 
 def test_explore_prevalence():
     truth, guess = [1] * 10 + [0] * 10, [1] * 8 + [0] * 2 + [1] + [0] * 9
-    explorer = display.explore_prevalence(truth, guess, measures="precision")
+    explorer = teaching.explore_prevalence(truth, guess, measures="precision")
     line, matrix, curves = frame(explorer, 0.1)
     assert counts_in(matrix) == [80, 20, 90, 810]
     assert list(line) == pytest.approx([80 / 170, 0.9])
@@ -152,7 +152,7 @@ def test_explore_prevalence():
 
 def test_explore_rater_offset():
     ratings = np.array([[1, 2], [3, 3], [5, 6], [8, 7]])
-    line, lines, bars = frame(display.explore_rater_offset(ratings), 2.0)
+    line, lines, bars = frame(teaching.explore_rater_offset(ratings), 2.0)
     moved = ratings + np.array([2, 0])
     assert [line.get_ydata().tolist() for line in lines.lines] == moved.T.tolist()
     iccs = evaluation.icc(moved).loc[["ICC(2,1)", "ICC(3,1)"], "value"]
@@ -160,7 +160,7 @@ def test_explore_rater_offset():
 
 
 def test_explore_difference():
-    explorer = display.explore_difference(TRUTH, SCORES, -SCORES)
+    explorer = teaching.explore_difference(TRUTH, SCORES, -SCORES)
     line, ax = frame(explorer, 120)
     test = evaluation.delong_test(TRUTH, SCORES, -SCORES)
     assert_allclose(list(line), [test.difference, test.low, test.high, test.pvalue])
@@ -172,7 +172,7 @@ def test_explore_difference():
 
 def test_explore_election():
     rows, labels = [["a", "x"], ["a", "y"], ["b", "z"]], ["p", "p", "q"]
-    explorer = display.explore_election(rows, labels)
+    explorer = teaching.explore_election(rows, labels)
     assert explorer.numbers.to_numpy().tolist() == [
         [0, "row 0", 2, "p"],
         [2, "row 2", 1, "q"],
@@ -184,7 +184,7 @@ def test_explore_election():
 
 def test_explore_queries():
     model = RCCNRSClassifier().fit(X, y)
-    line, left, right = frame(display.explore_queries(model, X, X_TEST[:3]), 2)
+    line, left, right = frame(teaching.explore_queries(model, X, X_TEST[:3]), 2)
     nearest = model.explain(X_TEST[2:3])
     best = nearest.iloc[0]
     assert list(line) == [
@@ -201,7 +201,7 @@ def test_explore_queries():
 
 @pytest.mark.filterwarnings("ignore:No representative")
 def test_explore_weights():
-    line, bars, accuracies = frame(display.explore_weights(*SPLIT), 1.0)
+    line, bars, accuracies = frame(teaching.explore_weights(*SPLIT), 1.0)
     model = RCCNRSClassifier(weights="learned", conflicts="majority").fit(X, y)
     assert heights(bars.patches) == sorted(model.weights_, reverse=True)
     assert bars.get_xticklabels()[0].get_text() == model.weights_.idxmax()
@@ -210,7 +210,7 @@ def test_explore_weights():
 
 
 def test_explore_votes():
-    line, ax = frame(display.explore_votes(*SPLIT), 3)
+    line, ax = frame(teaching.explore_votes(*SPLIT), 3)
     model = ERC1Classifier(n_folds=3).fit(X, y)
     n_right = sum(member.predict(X_TEST) == Y_TEST for member in model.estimators_)
     assert heights(ax.patches) == [np.mean(n_right == n) for n in range(4)]
@@ -220,7 +220,7 @@ def test_explore_votes():
 
 
 def test_explore_selection():
-    line, ax = frame(display.explore_selection(*SPLIT), 4)
+    line, ax = frame(teaching.explore_selection(*SPLIT), 4)
     model = ERC2Classifier(n_folds=4).fit(X, y)
     on_test = [member.score(X_TEST, Y_TEST) for member in model.estimators_]
     points = np.column_stack([model.member_accuracies_, on_test])
@@ -233,7 +233,7 @@ def test_explore_selection():
 
 
 def test_explore_adoption():
-    line, ax = frame(display.explore_adoption(*SPLIT), 3)
+    line, ax = frame(teaching.explore_adoption(*SPLIT), 3)
     model = ERC3Classifier(n_folds=3).fit(X, y, X_TEST)
     wrong = np.sum(Y_TEST.iloc[model.adopted_indices_] != model.adopted_labels_)
     expected = [
@@ -252,8 +252,8 @@ def test_explore_gains():
         "folds": [2, 3],
         "progress": False,
     }
-    results = experiments.reproduce(tables=["voting"], **options)
-    line, ax = frame(display.explore_gains(results, "voting"), 2)
+    results = teaching.reproduce(tables=["voting"], **options)
+    line, ax = frame(teaching.explore_gains(results, "voting"), 2)
     points = 100 * results.pivot_table("accuracy", "fraction", "classifier")
     for name, drawn in zip(["ERC1", "ERC2", "ERC3"], ax.lines, strict=False):
         gains = points[f"{name} k=2"] - points["RCCNRS"]
@@ -264,7 +264,7 @@ def test_explore_gains():
 
 def test_explore_forest():
     forest = RepresentativeForestClassifier(8).fit(X, y)
-    line, accuracies, shares = frame(display.explore_forest(forest, X_TEST, Y_TEST), 8)
+    line, accuracies, shares = frame(teaching.explore_forest(forest, X_TEST, Y_TEST), 8)
     is_right = forest.predict(X_TEST) == Y_TEST
     support = forest.predict_proba(X_TEST).max(axis=1)
     assert list(line) == pytest.approx([is_right.mean(), support.mean()])
@@ -275,11 +275,11 @@ def test_explore_forest():
             drawn.values, np.histogram(support[rows], drawn.edges)[0] / rows.sum()
         )
     with pytest.raises(ValueError, match="Align"):
-        display.explore_forest(forest, X_TEST, Y_TEST[::-1])
+        teaching.explore_forest(forest, X_TEST, Y_TEST[::-1])
 
 
 def test_the_election_can_keep_its_next_winner_secret():
-    explorer = display.explore_election(*datasets.load("weather"), show_next=False)
+    explorer = teaching.explore_election(*datasets.load("weather"), show_next=False)
     line, ax = frame(explorer, 4)
     assert list(line) == [5, "row 7", 1, "yes"]
     assert ax.get_title() == "Class in play: yes"
@@ -288,14 +288,14 @@ def test_the_election_can_keep_its_next_winner_secret():
 
 def test_a_query_shows_its_true_class():
     model = RCCNRSClassifier().fit(X, y)
-    line, left, _ = frame(display.explore_queries(model, X, X[:2], y=["a", "b"]), 1)
+    line, left, _ = frame(teaching.explore_queries(model, X, X[:2], y=["a", "b"]), 1)
     assert (line["true class"], left.get_title()) == ("b", "True class: b")
 
 
 def test_the_baseline_and_the_formula_are_drawn():
-    *_, curves = frame(display.explore_prevalence(TRUTH, SCORES > 1), 0.1)
+    *_, curves = frame(teaching.explore_prevalence(TRUTH, SCORES > 1), 0.1)
     assert curves.lines[-2].get_xydata().tolist() == [[0, 1], [0.5, 0.5], [1, 1]]
-    _, scores, _ = frame(display.explore_costs(TRUTH, expit(SCORES)), 3.0)
+    _, scores, _ = frame(teaching.explore_costs(TRUTH, expit(SCORES)), 3.0)
     assert last_point(scores)[0] == 1 / 4
 
 
@@ -312,26 +312,26 @@ def test_second_controls_change_what_they_name():
     def close(*numbers):
         return pytest.approx(numbers, abs=6e-4)
 
-    size = display.explore_test_size([1, 1], [1, 0])
+    size = teaching.explore_test_size([1, 1], [1, 0])
     ends = np.divide(stats.binom.interval(0.95, 77, 0.9), 77)
     assert live_numbers(size, 77, 0.9) == close(0.9, *ends)
 
-    crowd = display.explore_prevalence(TRUTH, SCORES > 1, measures="precision")
+    crowd = teaching.explore_prevalence(TRUTH, SCORES > 1, measures="precision")
     assert live_numbers(crowd, 0.01, 0.9, 0.9) == close(1 / 12, 0.99)
 
     stretched = evaluation.icc([[0.5, 1], [2.5, 2], [4.5, 3]])["value"]
-    raters = display.explore_rater_offset([[1, 1], [2, 2], [3, 3]])
+    raters = teaching.explore_rater_offset([[1, 1], [2, 2], [3, 3]])
     assert live_numbers(raters, 0.5, 2.0) == close(
         *stretched[["ICC(2,1)", "ICC(3,1)"]], 1
     )
 
     vote = ERC1Classifier(n_folds=3, random_state=7).fit(X, y).score(X_TEST, Y_TEST)
-    assert live_numbers(display.explore_votes(*SPLIT), 3, 7)[:1] == close(vote)
+    assert live_numbers(teaching.explore_votes(*SPLIT), 3, 7)[:1] == close(vote)
 
     choosy = ERC3Classifier(n_folds=3, adopt_share=0.5).fit(X, y, X_TEST)
-    right, wrong, *_ = live_numbers(display.explore_adoption(*SPLIT), 3, 0.5)
+    right, wrong, *_ = live_numbers(teaching.explore_adoption(*SPLIT), 3, 0.5)
     assert right + wrong == len(choosy.adopted_labels_)
 
-    dearer = display.explore_deferral(TRUTH, SCORES, fp=3).with_positions([0.3])
-    usual = display.explore_deferral(TRUTH, SCORES)
+    dearer = teaching.explore_deferral(TRUTH, SCORES, fp=3).with_positions([0.3])
+    usual = teaching.explore_deferral(TRUTH, SCORES)
     assert live_numbers(usual, 0.3, 3.0)[-1:] == close(dearer.numbers.iloc[0, -1])

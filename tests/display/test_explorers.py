@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import metrics
 
-from rccnrs import RCCNRSClassifier, datasets, display
+from rccnrs import RCCNRSClassifier, datasets, display, teaching
 
 IS_DEAR = np.arange(90) % 3 == 0
 LABELS = np.where(IS_DEAR, "$5-$10", "<b>")
@@ -23,7 +23,7 @@ def pictured_text(html):
 
 
 def test_cutoff_numbers_at_every_position():
-    numbers = display.explore_cutoff(LABELS, SCORES, "$5-$10").numbers
+    numbers = teaching.explore_cutoff(LABELS, SCORES, "$5-$10").numbers
     assert list(numbers.index) == sorted(set(SCORES))
     for cutoff, line in numbers.iterrows():
         counts = metrics.confusion_matrix(IS_DEAR, cutoff <= SCORES).ravel()
@@ -31,7 +31,7 @@ def test_cutoff_numbers_at_every_position():
 
 
 def test_beta_finds_the_best_f():
-    for beta, line in display.explore_beta(IS_DEAR, SCORES).numbers.iterrows():
+    for beta, line in teaching.explore_beta(IS_DEAR, SCORES).numbers.iterrows():
         every = [
             metrics.fbeta_score(IS_DEAR, c <= SCORES, beta=beta) for c in set(SCORES)
         ]
@@ -40,7 +40,7 @@ def test_beta_finds_the_best_f():
 
 def test_prevalence_is_a_reweighting():
     flagged = SCORES > 0
-    numbers = display.explore_prevalence(IS_DEAR, flagged).numbers
+    numbers = teaching.explore_prevalence(IS_DEAR, flagged).numbers
     weights = [
         np.where(IS_DEAR, share / 30, (1 - share) / 60) for share in numbers.index
     ]
@@ -51,7 +51,7 @@ def test_prevalence_is_a_reweighting():
 
 
 def test_the_four_forms_show_the_same_frames():
-    explorer = display.explore_election(*datasets.load("weather"))
+    explorer = teaching.explore_election(*datasets.load("weather"))
     captions, html = repr(explorer).split("\n"), explorer._repr_html_()
     assert len(captions) == html.count('"picture":') == 11
     assert all(caption in html for caption in captions)
@@ -112,23 +112,23 @@ def test_other_positions_leave_the_first_explorer_alone():
 
 @pytest.mark.parametrize("name", ["$5-$10", "<b>", "不良"])
 def test_class_names_stay_text_in_pictures(name):
-    explorer = display.explore_cutoff(np.where(IS_DEAR, name, "z"), SCORES > 0, name)
+    explorer = teaching.explore_cutoff(np.where(IS_DEAR, name, "z"), SCORES > 0, name)
     assert all({name, "z"} <= texts for texts in pictured_text(explorer._repr_html_()))
 
 
 def test_names_stay_text_in_captions():
     X = [["a"], ["b"]]
     model = RCCNRSClassifier().fit(X, ["<img src=x>", "$5-$10"])
-    html = display.explore_queries(model, X, X)._repr_html_()
+    html = teaching.explore_queries(model, X, X)._repr_html_()
     assert "predicted &lt;img src=x&gt;" in html
     assert html.count("<img") == 1
-    live = display.explore_queries(model, X, X[1:]).live().children[-1].value
+    live = teaching.explore_queries(model, X, X[1:]).live().children[-1].value
     assert "$5-$10" not in live
     assert "predicted $5-$10" in re.sub("</?span>", "", live)
 
 
 def test_the_still_takes_no_name_for_a_formula():
-    explorer = display.explore_fpr_cap([0, 1], {r"$\frac{$": [0, 1]})
+    explorer = teaching.explore_fpr_cap([0, 1], {r"$\frac{$": [0, 1]})
     assert explorer._repr_png_().startswith(b"\x89PNG")
 
 
@@ -136,18 +136,18 @@ def test_frames_do_not_grow_with_the_rows():
     random = np.random.RandomState(0)
     y = random.rand(200_000) < 0.2
     assert (
-        len(display.explore_cutoff(y, y + random.randn(len(y)))._repr_html_()) < 1.5e6
+        len(teaching.explore_cutoff(y, y + random.randn(len(y)))._repr_html_()) < 1.5e6
     )
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: display.explore_cutoff(LABELS, SCORES), "pos_label"),
-        (lambda: display.explore_beta([1, 1], [1, 2]), "only one class"),
-        (lambda: display.explore_fpr_cap(IS_DEAR, SCORES), "map names"),
-        (lambda: display.explore_election(*datasets.load("voting")), "40 rows"),
-        (lambda: display.explore_difference([0, 1], [1, 2], [2, 1]), "ten rows"),
+        (lambda: teaching.explore_cutoff(LABELS, SCORES), "pos_label"),
+        (lambda: teaching.explore_beta([1, 1], [1, 2]), "only one class"),
+        (lambda: teaching.explore_fpr_cap(IS_DEAR, SCORES), "map names"),
+        (lambda: teaching.explore_election(*datasets.load("voting")), "40 rows"),
+        (lambda: teaching.explore_difference([0, 1], [1, 2], [2, 1]), "ten rows"),
     ],
 )
 def test_bad_input(call, message):

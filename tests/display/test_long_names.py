@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from rccnrs import display, evaluation
-from rccnrs.display._frames import as_image
-from rccnrs.display._names import as_label, as_labels
+from rccnrs.display._explorers.frames import as_image
+from rccnrs.display._plots.names import as_label, as_labels
 
 TWINS = [
     f"gradient boosting {w} income data (tuned, 2024)" for w in ("with", "without")
@@ -62,7 +62,7 @@ def test_a_frame_with_longer_labels_than_the_first_keeps_them_whole(monkeypatch)
         return picture
 
     edges = []
-    monkeypatch.setattr("rccnrs.display._frames.as_image", note_the_left_edge)
+    monkeypatch.setattr("rccnrs.display._explorers.frames.as_image", note_the_left_edge)
     names = ["age", "installment_commitment"]
     display.Explorer("Row", names, lambda _: {"n": 1}, draw, "A bar")._repr_html_()
     assert min(edges) > -5  # It is measured in pixels, whose type is a little wider.

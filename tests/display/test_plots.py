@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn import metrics
 
-from rccnrs import RCCNRSClassifier, datasets, display, evaluation
-from rccnrs.display._curves import thin
+from rccnrs import RCCNRSClassifier, datasets, display, evaluation, teaching
+from rccnrs.display._plots.curves import thin
 
 AWKWARD = ["$5-$10", "<b>", "_hidden", r"$\frac{$"]
 TRUTH = np.arange(40) % 3 == 0
@@ -219,20 +219,20 @@ def test_the_covering_and_the_election_show_the_neighbourhoods():
     # Rows 0 and 1 cover each other, and row 2 stands alone in its class.
     X, y = [["a", "x"], ["a", "y"], ["b", "z"]], ["p", "p", "q"]
     model = RCCNRSClassifier().fit(X, y)
-    ax = display.plot_covering(model, X, y)
+    ax = teaching.plot_covering(model, X, y)
     spots = {t.get_text(): t.get_position() for t in ax.texts if t.get_text()}
     (arrow,) = (text for text in ax.texts if not text.get_text())
     assert (tuple(arrow.xyann), tuple(arrow.xy)) == (spots["0"], spots["1"])
     is_white = [(dot.get_facecolor() == 1).all() for dot in ax.collections]
     assert is_white == [False, True, False]
 
-    ax = display.plot_election(model, X, y, 1)
+    ax = teaching.plot_election(model, X, y, 1)
     is_filled = (ax.images[0].get_array() < 1).any(axis=2)
     assert is_filled.astype(int).tolist() == [[1, 1, 0], [1, 1, 0], [0, 0, 1]]
     assert tick_names(ax.yaxis) == ["★ 0", "1", "2"]
     assert tick_names(ax.child_axes[0].yaxis) == ["0", "0", "1"]
     with pytest.raises(ValueError, match="Align"):
-        display.plot_covering(model, pd.DataFrame(X), pd.Series(y)[::-1])
+        teaching.plot_covering(model, pd.DataFrame(X), pd.Series(y)[::-1])
 
 
 @pytest.mark.parametrize(
@@ -244,7 +244,7 @@ def test_the_covering_and_the_election_show_the_neighbourhoods():
     ],
 )
 def test_the_arrows_of_a_diagram_point_forward(strategy, source, target):
-    texts = display.plot_data_flow(strategy).texts
+    texts = teaching.plot_data_flow(strategy).texts
     box_at = {text.get_position(): text.get_text() for text in texts if text.get_text()}
     arrows = {(box_at[t.xyann], box_at[t.xy]) for t in texts if not t.get_text()}
     assert (source, target) in arrows
@@ -275,8 +275,8 @@ def fitted_on(name):
             "by",
         ),
         lambda n: display.plot_weights(fitted_on(n)[0]),
-        lambda n: display.plot_covering(*fitted_on(n)),
-        lambda n: display.plot_election(*fitted_on(n), 1),
+        lambda n: teaching.plot_covering(*fitted_on(n)),
+        lambda n: teaching.plot_election(*fitted_on(n), 1),
         lambda n: display.plot_report(
             evaluation.report(TRUTH, {n: SCORES}, n_resamples=5)
         ),

@@ -17,7 +17,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from rccnrs import evaluation as ev
-from rccnrs.evaluation._measures import _BY_NAME
+from rccnrs.evaluation._counts.measures import _BY_NAME
 
 
 def printed(report):
@@ -131,8 +131,8 @@ def test_pooled_scores_and_bundled_rows_change_little(monkeypatch):
     y = random.rand(9000) < 0.4
     scores = expit(y + random.randn(9000))
     quick = ev.report(y, scores)
-    monkeypatch.setattr("rccnrs.evaluation._score_bands.MOST_BANDS", 10**9)
-    monkeypatch.setattr("rccnrs.evaluation._resampling._MOST_UNITS", 10**9)
+    monkeypatch.setattr("rccnrs.evaluation._uncertainty.bootstrap.MOST_BANDS", 10**9)
+    monkeypatch.setattr("rccnrs.evaluation._uncertainty.bootstrap._MOST_UNITS", 10**9)
     exact = ev.report(y, scores)
     assert len(quick.calibrations["model"].curve) <= 2000
     assert len(exact.calibrations["model"].curve) == 9000

@@ -22,7 +22,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import Pipeline
 
 from rccnrs import evaluation as ev
-from rccnrs.evaluation._measures import _BY_NAME
+from rccnrs.evaluation._counts.measures import _BY_NAME
 
 X, Y = make_classification(200, 5, weights=[0.7], flip_y=0.2, random_state=0)
 # The positive class sorts first, which is the case that scikit-learn must be told of.

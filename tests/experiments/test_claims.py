@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from rccnrs import experiments
+from rccnrs import experiments, teaching
 
 BASES = {"chess": 0.75, "kr-vs-kp": 0.75, "mushroom": 0.95, "voting": 0.92}
 NOT_REPRODUCED = "not reproduced by our reconstruction"
@@ -53,13 +53,13 @@ def made_up(sign):
 
 
 def test_true_claims_hold():
-    found = experiments.verdicts(experiments.check_claims(*made_up(1)))["verdict"]
+    found = teaching.verdicts(teaching.check_claims(*made_up(1)))["verdict"]
     assert set(found.drop(2)) == {"holds"}
     assert found[2] == NOT_REPRODUCED
 
 
 def test_reversed_claims_do_not():
-    found = experiments.verdicts(experiments.check_claims(*made_up(-1)))["verdict"]
+    found = teaching.verdicts(teaching.check_claims(*made_up(-1)))["verdict"]
     assert set(found[[1, 3, 4, 6, 7, 8]]) == {NOT_REPRODUCED}
     assert found[5] == "in part"  # The ranges over k keep their sizes.
 
@@ -70,21 +70,21 @@ def test_reversed_claims_do_not():
 def test_a_claim_needs_most_of_its_parts(n_holds, verdict):
     outcomes = ["holds"] * n_holds + ["unclear"] * (12 - n_holds)
     checks = pd.DataFrame({"claim": 4, "outcome": outcomes})
-    assert experiments.verdicts(checks).loc[4, "verdict"] == verdict
+    assert teaching.verdicts(checks).loc[4, "verdict"] == verdict
 
 
 def test_a_dip_at_two_folds_is_no_upward_slope():
     paper, imbalance = made_up(1)
     k = paper["classifier"].str.extract(r"ERC3 k=(\d+)")[0].astype(float)
     paper["accuracy"] -= (0.003 * k + 0.1 * (k == 2)).fillna(0)
-    checks = experiments.check_claims(paper, imbalance).query("table == 'chess'")
+    checks = teaching.check_claims(paper, imbalance).query("table == 'chess'")
     assert checks[checks["part"].str.contains("slope")]["outcome"].item() == "fails"
 
 
 def test_a_partial_run_is_refused():
     paper, imbalance = made_up(1)
     with pytest.raises(ValueError, match="all four tables"):
-        experiments.check_claims(paper[paper["table"] == "chess"], imbalance)
+        teaching.check_claims(paper[paper["table"] == "chess"], imbalance)
 
 
 def test_mean_interval_is_the_t_interval_over_repeats():
@@ -105,7 +105,7 @@ def test_mean_interval_is_the_t_interval_over_repeats():
 )
 def test_a_claims_interval_is_the_t_interval(claim, part, confidence, widening):
     paper, imbalance = made_up(1)
-    checks = experiments.check_claims(paper, imbalance).query("table == 'chess'")
+    checks = teaching.check_claims(paper, imbalance).query("table == 'chess'")
     line = checks[(checks["claim"] == claim) & checks["part"].str.startswith(part)]
     points = 100 * paper.query("table == 'chess'").pivot_table(
         "accuracy", "repeat", "classifier"
@@ -132,6 +132,6 @@ def test_mean_interval_says_what_is_wrong():
 def test_gains_refuses_results_that_it_cannot_pair():
     paper, _ = made_up(1)
     with pytest.raises(ValueError, match="one run at a time"):
-        experiments.gains(pd.concat([paper, paper]))
+        teaching.gains(pd.concat([paper, paper]))
     with pytest.raises(ValueError, match='must hold "RCCNRS"'):
-        experiments.gains(paper.query("classifier != 'RCCNRS'"))
+        teaching.gains(paper.query("classifier != 'RCCNRS'"))

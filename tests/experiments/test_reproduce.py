@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from filelock import FileLock
 
-from rccnrs import experiments
+from rccnrs import teaching
 from rccnrs.cli import main
 
 STORED = Path(__file__).parents[2] / "book" / "results"
@@ -103,7 +103,7 @@ def test_files_that_are_not_ours_are_left_alone(finished, capsys):
 def test_stored_results_are_whole_and_current(study, n_lines, part):
     stored = pd.read_csv(STORED / f"{study}.csv.gz")
     assert len(stored) == n_lines
-    live = experiments.reproduce(study, repeats=1, progress=False, **part)
+    live = teaching.reproduce(study, repeats=1, progress=False, **part)
     # Which of two equally near rows scikit-learn's 1-NN takes depends on the machine.
     live = live[live["classifier"] != "1-NN"]
     keys = list(live.columns[: live.columns.get_loc("classifier") + 1])
@@ -223,5 +223,5 @@ def test_a_run_that_cannot_start_claims_no_file(tmp_path, capsys, options, messa
 
 def test_the_imbalance_study_trains_on_the_fraction_that_it_records():
     options = {"fractions": [0.1, 0.4], "repeats": 2, "progress": False}
-    found = experiments.reproduce("imbalance", tables=["voting"], **options)
+    found = teaching.reproduce("imbalance", tables=["voting"], **options)
     assert (found["n_train"] == (found["fraction"] * 435).round()).all()

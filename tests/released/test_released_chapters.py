@@ -1,10 +1,12 @@
 """The chapters of each release run against today's package, and their claims hold."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 from chapters import chapters_in, errors_of
+from stored import library_versions
 from surface import RELEASES
 
 HERE = Path(__file__).parent
@@ -12,6 +14,11 @@ HERE = Path(__file__).parent
 EXCUSED = {
     # The verdicts said more than a reconstruction can show.
     ("cd210fe", "15-reproduction"): ["cell 12: AssertionError"],
+}
+# A logistic regression that stops early, and gets one more row right in some versions.
+MOVED_BY_LIBRARIES = {
+    ("f2dbb90", "14-leaks", "cell 18: ValueError"),
+    ("f2dbb90", "14-leaks", "cell 19: AssertionError"),
 }
 
 
@@ -27,4 +34,9 @@ def test_a_released_chapter_runs(release, chapter, tmp_path):
     shutil.unpack_archive(HERE / release / "chapters.zip", tmp_path)
     shutil.copytree(HERE.parents[1] / "book" / "results", tmp_path / "results")
     errors = [": ".join(e.split(": ")[:2]) for e in errors_of(chapter, tmp_path)]
+    if (
+        json.loads((HERE / release / "libraries.json").read_text())
+        != library_versions()
+    ):
+        errors = [e for e in errors if (release, chapter, e) not in MOVED_BY_LIBRARIES]
     assert errors == EXCUSED.get((release, chapter), [])

@@ -1,7 +1,7 @@
 """From sweeps, or a report, to a decision board."""
 
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import isnan
@@ -12,14 +12,12 @@ import numpy as np
 import pandas as pd
 
 from ..._base.checks import check_choice, sweeps_by_name
+from ..._base.text import show_cutoff
 from ...evaluation import Report, Sweep, UndefinedMeasureWarning, expected_cost
-from .._explore_cutoff import cutoff_formats
-from .._frames import Frames
-from .._names import both_names, shortened
-from .._renderers import render_still
-from .._style import MOST_LINES_NAMED, STYLE
-from .._summaries import in_drawing_order
-from .._web import embed
+from .._explorers.frames import Frames, render_still
+from .._plots.names import both_names, shortened
+from .._plots.style import MOST_LINES_NAMED, STYLE
+from .._report.figures import in_drawing_order
 from .measures import costs_of, describe_measure, is_built_in
 from .still import CURVES, draw_still
 from .stops import describe_model
@@ -42,7 +40,7 @@ class DecisionBoard:
         return "\n".join(self.still.captions)
 
     def _repr_html_(self) -> str:
-        return embed("board", self.data, self.still)
+        return self.still.under_script("board", self.data)
 
     def _repr_png_(self) -> bytes:
         return render_still(self.still)
@@ -224,3 +222,8 @@ def _still(
         size=(STYLE["font.size"] * 7 / 10, 4.8 if has_curves else 2.6),
         formats=cutoff_formats(swept, "Cut-off"),
     )
+
+
+def cutoff_formats(swept: Sweep, *names: str) -> dict[str, Callable[[Any], str]]:
+    """The formats of an explorer in which these numbers are cut-offs of ``swept``."""
+    return dict.fromkeys(names, partial(show_cutoff, scores=swept.cutoffs))

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...evaluation import Measure, Sweep
-from .._curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
-from .._style import POINT
-from .._summaries import named_matrix, plot_confusion
+from .._plots.confusion import named_matrix, plot_confusion
+from .._plots.curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
+from .._plots.style import POINT
 
 CURVES = ("roc", "pr", "cost")
 

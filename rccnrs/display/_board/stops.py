@@ -10,7 +10,7 @@ from ..._base.probabilities import are_probabilities
 from ..._base.text import show_cutoff
 from ..._base.types import Array, Floats
 from ...evaluation import Sweep, roc_hull
-from .._curves import histogram_edges, with_a_bar_beyond
+from .._plots.curves import histogram_edges, with_a_bar_beyond
 
 # A bar that holds more distinct scores than this, and over half of them all, is too
 # crowded to drag through.

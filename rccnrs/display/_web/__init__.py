@@ -8,7 +8,6 @@ from importlib.resources import files
 from typing import Any
 
 from ..._base.text import html_text
-from .._frames import Frames
 
 _IMPORT = re.compile(r'^import [^;]* from "\./(\S+)";\n', re.MULTILINE)
 _WHAT_TO_DO = (
@@ -17,18 +16,18 @@ _WHAT_TO_DO = (
 )
 
 
-def embed(name: str, data: Any, still: Frames) -> str:
+def embed(name: str, data: Any, picture: str, caption: str, alt: str) -> str:
     """HTML that runs ``name``.js on ``data``, styled by ``name``.css.
 
-    The script draws over the first picture of ``still``. Where scripts are not allowed,
-    as in an untrusted notebook, the picture remains and says what to do.
+    The script draws over ``picture``, an image's address. Where scripts are not
+    allowed, as in an untrusted notebook, the picture remains and says what to do.
     """
     style = _read("shared.css") + _read(f"{name}.css")
     arguments = f"{_as_json(style)}, {_as_json(data)}"
     return (
         f'<div class="rccnrs-{name}" data-lm-suppress-shortcuts="true">'
-        f"<p><em>{_WHAT_TO_DO}</em></p><p>{html_text(still.captions[still.start])}</p>"
-        f'<img src="{still.picture(still.start)}" alt="{escape(still.description)}" '
+        f"<p><em>{_WHAT_TO_DO}</em></p><p>{html_text(caption)}</p>"
+        f'<img src="{picture}" alt="{escape(alt)}" '
         'style="max-width:100%;background:white">'
         f"<script>(() => {{\n{_script(name)}\n"
         f"mount(document.currentScript.parentElement, {arguments});\n}})();</script>"

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..._base.text import quoted, show_number
-from .._choosing import merit_of
-from .._intervals import Interval
-from .._measures import as_measure
+from .._counts.measures import as_measure
+from .._ranking.cutoffs import merit_of
+from .._uncertainty.intervals import Interval
 from .comparisons import Audits
 from .one_model import ModelAudit
 from .verdict import RULES, cutoff_in

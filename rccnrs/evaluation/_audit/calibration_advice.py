@@ -7,8 +7,8 @@ import numpy as np
 from scipy import stats
 
 from ..._base.probabilities import rounding_error
-from .._calibration import Calibration
-from .._intervals import Interval
+from .._probabilities.calibration import Calibration
+from .._uncertainty.intervals import Interval
 from .comparisons import Audits
 from .one_model import ModelAudit
 from .wording import listed, percent, rows_left_out, show_interval

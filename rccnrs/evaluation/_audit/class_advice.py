@@ -9,10 +9,10 @@ import pandas as pd
 from ..._base.probabilities import rounding_error
 from ..._base.text import quoted, show_number
 from ..._base.types import Floats
-from .._confusion import ConfusionMatrix
-from .._decisions import Decisions
-from .._intervals import Interval, bonferroni
-from .._measures import as_measure
+from .._counts.confusion import ConfusionMatrix
+from .._counts.decisions import Decisions
+from .._counts.measures import as_measure
+from .._uncertainty.intervals import Interval, bonferroni
 from .calibration_advice import GAP_ALLOWED
 from .class_measures import Truth, log_loss
 from .tables import TITLES

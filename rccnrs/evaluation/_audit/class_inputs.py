@@ -9,11 +9,10 @@ import pandas as pd
 
 from ..._base.column_names import warn_of_ids
 from ..._base.columns import as_columns, declared_order, named_models
-from ..._base.frames import as_pandas
 from ..._base.labels import distinct_labels, plain
 from ..._base.limits import MAX_REPORTED_CLASSES, check_limit, check_model_limit
 from ..._base.probabilities import add_up_to_one, as_probabilities
-from ..._base.rows import as_table, check_row_order
+from ..._base.tables import as_pandas, as_table, check_row_order
 from ..._base.text import quoted
 from ..._base.types import Array, Floats, Positions
 

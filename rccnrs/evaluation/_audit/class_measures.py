@@ -6,13 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from ..._base.types import Floats, Positions
-from .._auc import Placements, placements
-from .._class_formulas import OF_ALL_CLASSES, chance_agreement
-from .._decisions import Decisions
-from .._intervals import UNKNOWN, Interval, gradient, share_interval, spread_of
-from .._losses import MeanLoss, log_losses
-from .._measures import as_measure
-from .._units import Units
+from .._counts.decisions import Decisions
+from .._counts.many_classes import OF_ALL_CLASSES, chance_agreement
+from .._counts.measures import as_measure
+from .._probabilities.losses import MeanLoss, log_losses
+from .._ranking.auc import Placements, placements
+from .._uncertainty.intervals import (
+    UNKNOWN,
+    Interval,
+    gradient,
+    share_interval,
+    spread_of,
+)
+from .._uncertainty.sample import Units
 from .class_inputs import Predictions
 
 OF_PROBABILITIES = ("log_loss", "roc_auc", "roc_auc_ovo")

@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 
 from ..._base.types import Floats
-from .._auc import Placements
-from .._calibration import brier_of
-from .._comparison import Difference, t_test
-from .._decisions import Decisions
-from .._formulas import NetBenefit
-from .._intervals import Interval, paired_interval, paired_spread
-from .._measures import Measure
-from .._net_benefit import decision_curve
-from .._pairs import holm, pair_index
+from .._comparisons.paired import Difference, holm, pair_index, t_test
+from .._counts.decisions import Decisions
+from .._counts.formulas import NetBenefit
+from .._counts.measures import Measure
+from .._probabilities.losses import brier_of
+from .._probabilities.net_benefit import decision_curve
+from .._ranking.auc import Placements
+from .._uncertainty.intervals import Interval, paired_interval, paired_spread
 from .frames import frame_of
 from .one_model import ModelAudit
 from .task import Task, baseline_counts

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..._base.labels import plain
-from .._intervals import Interval
+from .._uncertainty.intervals import Interval
 
 
 def frame_of(

@@ -1,6 +1,6 @@
 """How each part of a report was computed, for whoever must defend it."""
 
-from .._units import Units
+from .._uncertainty.sample import Units
 from .calibration_advice import (
     GAP_ALLOWED,
     INTERCEPT_ALLOWED,

@@ -10,14 +10,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..._base.checks import check_choice
-from ..._base.intervals import upper_tail
+from ..._base.confidence import upper_tail
 from ..._base.progress import with_progress
-from .._class_formulas import OF_ALL_CLASSES
-from .._comparison import Difference, mcnemar_test, t_test
-from .._confusion import ConfusionMatrix
-from .._intervals import paired_spread
-from .._pairs import holm
-from .._units import as_units, warn_if_few
+from .._comparisons.paired import Difference, holm, mcnemar_test, t_test
+from .._counts.confusion import ConfusionMatrix
+from .._counts.many_classes import OF_ALL_CLASSES
+from .._uncertainty.intervals import paired_spread
+from .._uncertainty.sample import as_units, warn_if_few
 from . import methods
 from .class_advice import class_advice, class_verdict, on_class_probabilities
 from .class_inputs import Predictions, read_predictions

@@ -7,14 +7,14 @@ import numpy as np
 
 from ..._base.probabilities import are_probabilities
 from ..._base.types import Array, Floats
-from .._auc import Placements
-from .._calibration import Calibration, calibrate
-from .._choosing import merit_of
-from .._decisions import Decisions
-from .._intervals import Interval
-from .._measures import Measure, as_measure
-from .._net_benefit import as_cutoffs
-from .._sweep import Sweep, sweep
+from .._counts.decisions import Decisions
+from .._counts.measures import Measure, as_measure
+from .._probabilities.calibration import Calibration, calibrate
+from .._probabilities.net_benefit import as_cutoffs
+from .._ranking.auc import Placements
+from .._ranking.cutoffs import merit_of
+from .._ranking.sweep import Sweep, sweep
+from .._uncertainty.intervals import Interval
 from .ranking import ranking_intervals
 from .resampled import resample
 from .task import Task

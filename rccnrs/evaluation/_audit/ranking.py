@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._auc import Placements
-from .._intervals import Interval, Spread, share_interval
-from .._sweep import Sweep
+from .._ranking.auc import Placements
+from .._ranking.sweep import Sweep
+from .._uncertainty.intervals import Interval, Spread, share_interval
 from .resampled import Resampled
 from .task import Task
 

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..._base.types import Array, Floats
-from .._choosing import best_position, merit_of
-from .._resampling import Resampler
-from .._score_bands import ScoreBands
-from .._sweep import Sweep, sweep_of_totals
+from .._ranking.cutoffs import best_position, merit_of
+from .._ranking.sweep import Sweep, sweep_of_totals
+from .._uncertainty.bootstrap import Resampler, ScoreBands
 from .task import Task
 
 # The rows that a sample leaves out are further from it than new rows are from the data,

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from .._calibration import Calibration
-from .._confusion import ConfusionMatrix
-from .._measures import Measure
-from .._sweep import Sweep
+from .._counts.confusion import ConfusionMatrix
+from .._counts.measures import Measure
+from .._probabilities.calibration import Calibration
+from .._ranking.sweep import Sweep
 from .document import as_html, as_text
 from .frames import as_plain_data
 from .multiclass_tables import multiclass_sections

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..._base.types import Flags
-from .._choosing import TOLERANCE
-from .._intervals import Interval
+from .._ranking.cutoffs import TOLERANCE
+from .._uncertainty.intervals import Interval
 from .one_model import ModelAudit
 from .subgroups import Subgroups, reference_of
 from .task import MIN_ROWS_PER_CLASS, Task

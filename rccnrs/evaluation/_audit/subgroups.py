@@ -18,11 +18,11 @@ from ..._base.labels import find_gaps, plain
 from ..._base.limits import MAX_SUBGROUPS, check_limit
 from ..._base.text import unused_name
 from ..._base.types import Flags, Positions
-from .._auc import Placements
-from .._calibration import calibration_measures
-from .._formulas import prevalence
-from .._intervals import UNKNOWN, Interval
-from .._measures import Measure, as_measure
+from .._counts.formulas import prevalence
+from .._counts.measures import Measure, as_measure
+from .._probabilities.calibration import calibration_measures
+from .._ranking.auc import Placements
+from .._uncertainty.intervals import UNKNOWN, Interval
 from .frames import frame_of
 from .one_model import ModelAudit
 from .task import MIN_ROWS_PER_CLASS, fewest_of_a_class

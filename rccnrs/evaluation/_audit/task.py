@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..._base.types import Flags, Floats
-from .._choosing import Bound
-from .._formulas import Cost
-from .._measures import Measure
-from .._units import Units
+from .._counts.formulas import Cost
+from .._counts.measures import Measure
+from .._ranking.cutoffs import Bound
+from .._uncertainty.sample import Units
 
 MIN_ROWS_PER_CLASS = 5
 FLAG_ALL, FLAG_NONE = "flag everyone", "flag nobody"

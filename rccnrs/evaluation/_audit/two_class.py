@@ -10,16 +10,16 @@ from numpy.typing import ArrayLike
 from ..._base.checks import check_resamples
 from ..._base.column_names import warn_of_ids
 from ..._base.columns import by_model, model_name, scores_by_model
-from ..._base.intervals import upper_tail
+from ..._base.confidence import upper_tail
 from ..._base.labels import find_positives, other_label
 from ..._base.limits import check_model_limit
 from ..._base.probabilities import add_up_to_one
 from ..._base.progress import with_progress
 from ..._base.types import Array, Flags
-from .._choosing import as_bounds
-from .._intervals import Interval
-from .._measures import MeasureLike, as_measure
-from .._units import as_units, warn_if_few
+from .._counts.measures import MeasureLike, as_measure
+from .._ranking.cutoffs import as_bounds
+from .._uncertainty.intervals import Interval
+from .._uncertainty.sample import as_units, warn_if_few
 from . import advice, comparisons, methods
 from .calibration_advice import on_probabilities
 from .comparisons import Audits

@@ -2,10 +2,10 @@
 
 from ..._base.text import show_cutoff, show_number
 from ..._base.types import Floats
-from .._choosing import TOLERANCE, merit_of
-from .._intervals import bonferroni
-from .._measures import Measure, as_measure
-from .._sweep import Sweep
+from .._counts.measures import Measure, as_measure
+from .._ranking.cutoffs import TOLERANCE, merit_of
+from .._ranking.sweep import Sweep
+from .._uncertainty.intervals import bonferroni
 from .one_model import ModelAudit, gives_labels
 from .task import FLAG_ALL, FLAG_NONE, baseline_counts
 from .wording import listed, percent_interval, positive_class, show_interval

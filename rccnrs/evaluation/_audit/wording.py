@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..._base.text import quoted, show_number
-from .._intervals import Interval
+from .._uncertainty.intervals import Interval
 
 _MOST_LISTED = 6
 

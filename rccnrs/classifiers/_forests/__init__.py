@@ -1,0 +1,1 @@
+"""Our own two forests: of representatives, and of precedents."""

@@ -1,0 +1,1 @@
+"""A figure on a slider."""

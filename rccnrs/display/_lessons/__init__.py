@@ -1,1 +1,0 @@
-"""What serves one lesson of the book: its explorers, pictures and exercise check."""

@@ -1,0 +1,1 @@
+"""Matplotlib plots, and the look that they share."""

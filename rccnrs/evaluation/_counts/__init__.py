@@ -1,0 +1,1 @@
+"""Confusion matrices, and the measures that follow from their counts."""

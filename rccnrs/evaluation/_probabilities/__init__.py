@@ -1,0 +1,1 @@
+"""Scores that are meant as probabilities: calibration, losses and net benefit."""

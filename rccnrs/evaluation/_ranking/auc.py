@@ -1,0 +1,173 @@
+"""The AUC's interval, from each row's placement among the other class."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..._base.columns import as_scored_rows
+from ..._base.confidence import margin
+from ..._base.labels import find_positives
+from ..._base.types import Array, Flags, Floats
+from ..._base.warn import undefined, warn_caller
+from .._results import Estimate
+from .._uncertainty.intervals import Interval, Spread, share_interval, spread_of
+from .._uncertainty.sample import Units, as_units, warn_if_few
+
+# As with a share, the normal interval needs about five rows on its short side.
+_ENOUGH_MISPLACED = 5
+
+
+def auc_interval(
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    pos_label: Any = None,
+    *,
+    groups: ArrayLike | None = None,
+    confidence: float = 0.95,
+) -> Estimate:
+    """The AUC, with the normal interval of DeLong, DeLong and Clarke-Pearson (1988).
+
+    That interval is too narrow when the rarer class's size times ``1 - AUC`` is below
+    5, and a warning then says so. :func:`report` has one that holds there too.
+
+    Parameters
+    ----------
+    y_true : array-like of shape (n_rows,)
+        Each row's true class, one of two.
+    scores : array-like of shape (n_rows,)
+        Any numbers that are higher for rows more likely to be positive.
+    pos_label : label, default=None
+        The positive class. It may be left out only if the labels are 0/1, -1/1 or
+        booleans.
+    groups : array-like of shape (n_rows,), default=None
+        Each row's person, site or other cluster. The variance is then Obuchowski's
+        (1997), which allows for the rows of one group being alike.
+    confidence : float, default=0.95
+        The level of the interval.
+
+    Returns
+    -------
+    Estimate
+        The AUC as ``value``, with its standard error, and an interval that is kept
+        between 0 and 1.
+
+    Examples
+    --------
+    >>> from rccnrs.evaluation import auc_interval
+    >>> auc_interval([1, 0] * 20, [6, 5, 4, 3, 1, 2, 7, 0] * 5)
+    Estimate(value=0.75, low=0.591, high=0.909, standard_error=0.08111)
+    """
+    (placed,) = _placed(y_true, pos_label, groups, scores=scores)
+    value, error = _mean_and_error(placed)
+    if error == 0:
+        warn_caller("The AUC interval has no width: these rows show no spread.")
+    else:
+        _warn_unless_normal(placed)
+    half_width = margin(error, confidence)
+    low, high = np.clip([value - half_width, value + half_width], 0, 1).tolist()
+    return Estimate(value, low, high, error)
+
+
+@dataclass(frozen=True, eq=False)
+class Placements:
+    """For each row, the share of its pairs with the other class that are ranked right.
+
+    Subtracting one model's from another's gives those of the difference in AUC.
+    """
+
+    shares: Floats
+    positive: Flags
+    units: Units
+
+    @classmethod
+    def of(cls, positive: Flags, scores: Array, units: Units) -> Self:
+        return cls(placements(positive, scores), positive, units)
+
+    def __sub__(self, other: Self) -> Self:
+        return replace(self, shares=self.shares - other.shares)
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.shares[self.positive].mean())
+
+    @cached_property
+    def fewest_units(self) -> int:
+        return self.units.n_holding_rarer(self.positive)
+
+    @property
+    def is_normal(self) -> bool:
+        """Whether the AUC is far enough from its limits for a normal interval."""
+        short_side = min(self.mean, 1 - self.mean)
+        return self.fewest_units * short_side >= _ENOUGH_MISPLACED - 1e-9
+
+    @property
+    def influence(self) -> Floats:
+        return self._part(self.positive) + self._part(~self.positive)
+
+    @cached_property
+    def spread(self) -> Spread:
+        """Obuchowski's (1997) variance. It is DeLong's if each row stands alone."""
+        positives, negatives = self._part(self.positive), self._part(~self.positive)
+        terms = [
+            (positives @ positives, self.units.n_holding(self.positive)),
+            (negatives @ negatives, self.units.n_holding(~self.positive)),
+            (2 * positives @ negatives, len(positives)),
+        ]
+        variance = float(sum(total * n / max(n - 1, 1) for total, n in terms))
+        return replace(spread_of(positives + negatives), variance=max(variance, 0.0))
+
+    @property
+    def least_worth(self) -> float:
+        """The AUC varies no more than a share of this many independent trials."""
+        return min(map(self.units.least_worth, (self.positive, ~self.positive)))
+
+    def interval(self, confidence: float) -> Interval:
+        return share_interval(self.mean, self.spread, self.least_worth, confidence)
+
+    def _part(self, of_class: Flags) -> Floats:
+        """Each unit's influence through its rows of one class."""
+        deviations = (self.shares - self.mean) * of_class
+        return self.units.totals(deviations) / np.count_nonzero(of_class)
+
+
+def placements(positive: Flags, scores: Array, weights: Floats | None = None) -> Floats:
+    """Each row's share of rightly ranked pairs, where a tie counts half."""
+    _, places = np.unique(scores, return_inverse=True)
+
+    def share_below(of: Flags) -> Floats:
+        counts = np.bincount(places, of if weights is None else of * weights)
+        return np.asarray((counts.cumsum() - counts / 2) / (counts.sum() or 1))
+
+    return np.where(
+        positive, share_below(~positive)[places], 1 - share_below(positive)[places]
+    )
+
+
+def _placed(
+    y_true: ArrayLike, pos_label: Any, groups: Any, **scores: Any
+) -> list[Placements]:
+    truth, columns = as_scored_rows(y_true, **scores)
+    positive, _ = find_positives(truth, pos_label)
+    units = as_units(groups, y_true=y_true, **scores)
+    warn_if_few(units, positive)
+    return [Placements.of(positive, column, units) for column in columns]
+
+
+def _mean_and_error(placed: Placements) -> tuple[float, float]:
+    if placed.fewest_units == 0:
+        return undefined("AUC", "y_true has only one class"), np.nan
+    if placed.fewest_units == 1:
+        why = f"one class has a single {placed.units.noun}"
+        return placed.mean, undefined("The standard error of AUC", why)
+    return placed.mean, placed.spread.error
+
+
+def _warn_unless_normal(*placed: Placements) -> None:
+    if placed[0].fewest_units > 1 and not all(each.is_normal for each in placed):
+        warn_caller(
+            "DeLong's interval may be too narrow: the rarer class has too few rows for "
+            "an AUC like this. report gives intervals that allow for that."
+        )

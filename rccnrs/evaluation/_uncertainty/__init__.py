@@ -1,0 +1,1 @@
+"""Which rows are independent, and the intervals that follow from that."""

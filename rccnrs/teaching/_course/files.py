@@ -1,0 +1,84 @@
+"""Where the shipped files are, and writing a folder of material all at once."""
+
+import re
+import shutil
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..._base.files import DRAFT_PREFIX, drafting
+
+PACKAGE = Path(__file__).parents[2]
+
+
+def shipped_root() -> Path:
+    """The folder that holds the book and ``pyproject.toml``: in a wheel, or a clone."""
+    for root in (PACKAGE / "_book", PACKAGE.parent):
+        if (root / "_toc.yml").is_file() and (root / "pyproject.toml").is_file():
+            return root
+    raise ValueError(
+        "This is the package of a student copy, which leaves out the teacher's "
+        "material. Install the whole package to use this command."
+    )
+
+
+def shipped_names() -> list[str]:
+    """What a wheel includes, relative to a clone. A reader's own files are not."""
+    project = tomllib.loads((shipped_root() / "pyproject.toml").read_text("utf-8"))
+    return [name.lstrip("/") for name in project["tool"]["hatch"]["build"]["include"]]
+
+
+def book_in(directory: Path | None) -> Path:
+    """The folder of chapters in a copy of the book, or else in the shipped one."""
+    if directory is None:
+        return shipped_root() / "book"
+    if not (directory / "_toc.yml").is_file():
+        raise ValueError(
+            f"{directory.absolute()} holds no book. Name a clone of the project, or a "
+            "folder that `rccnrs book` wrote."
+        )
+    return directory / "book"
+
+
+def chapters_in(book: Path) -> dict[int, Path]:
+    """The notebooks that ``_toc.yml`` lists, by the number that opens their names."""
+    # These come with the book extra.
+    from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
+    from yaml import YAMLError
+
+    try:
+        pages = parse_toc_yaml(book.parent / "_toc.yml")
+    except (MalformedError, YAMLError) as error:
+        raise ValueError(f"_toc.yml must list the chapters, but: {error}") from None
+    chapters: dict[int, Path] = {}
+    for page in pages:
+        path = book.parent / f"{page.removesuffix('.ipynb')}.ipynb"
+        if number := re.match(r"(\d+)-", path.name):
+            if not (path.is_file() or path.with_suffix(".md").is_file()):
+                raise ValueError(f"_toc.yml lists {page}, but there is no {path}.")
+            if path.is_file() and chapters.setdefault(int(number[1]), path) != path:
+                raise ValueError(f"_toc.yml lists two chapters numbered {number[1]}.")
+    return chapters
+
+
+def copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
+
+@contextmanager
+def new_folder(directory: Path) -> Iterator[Path]:
+    """A place to write, whose files go to ``directory`` only if all goes well.
+
+    The directory must be new or empty, so that nobody's edits are ever replaced.
+    """
+    held = directory.iterdir() if directory.is_dir() else []
+    if directory.is_file() or any(not p.name.startswith(DRAFT_PREFIX) for p in held):
+        raise ValueError(
+            f"{directory} already exists and is not an empty folder. Nothing was "
+            "written. Choose another name."
+        )
+    with drafting(directory) as draft:
+        draft.mkdir(parents=True)
+        yield draft

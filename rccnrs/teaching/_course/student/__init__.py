@@ -1,0 +1,53 @@
+"""Turning a copy of the book into a project that installs and opens by itself."""
+
+import tomllib
+from pathlib import Path
+
+from ..files import PACKAGE, copy, shipped_names, shipped_root
+
+_HERE = Path(__file__).parent
+# The first holds the chapters with their solutions, and the second the marked answers.
+_WITHHELD = [PACKAGE / "_book", _HERE.parent / "assignments"]
+
+
+def make_standalone(folder: Path) -> None:
+    root = shipped_root()
+    for source in _library_files():
+        copy(source, folder / "src" / source.relative_to(PACKAGE.parent))
+    for source in (root / "LICENSE", _HERE / "README.md"):
+        copy(source, folder / source.name)
+
+    # uv accepts the lock only for the requirements that it was made from.
+    requirements, _ = (root / "pyproject.toml").read_text("utf-8").split("[tool.uv]")
+    settings = (_HERE / "settings.toml").read_text("utf-8")
+    (folder / "pyproject.toml").write_text(requirements + settings, "utf-8")
+    lock = (root / "uv.lock").read_text("utf-8")
+    (folder / "uv.lock").write_text(_with_student_group(lock), "utf-8")
+    (folder / "constraints.txt").write_text(_constraints(lock), "utf-8")
+
+
+def _library_files() -> list[Path]:
+    patterns = [name for name in shipped_names() if name.startswith("rccnrs/")]
+    return [
+        path
+        for pattern in patterns
+        for path in PACKAGE.parent.glob(pattern)
+        if not any(path.is_relative_to(withheld) for withheld in _WITHHELD)
+    ]
+
+
+def _with_student_group(lock: str) -> str:
+    """A lock also records the default group, which settings.toml changes."""
+    project = 'source = { editable = "." }\n'
+    return lock.replace(project, f'{project}default-groups = ["student"]\n')
+
+
+def _constraints(lock: str) -> str:
+    """The locked versions, for pip. Some differ with the version of Python."""
+    lines = ["# The versions in uv.lock, for pip. It installs only those it needs."]
+    for package in tomllib.loads(lock)["package"]:
+        if "registry" in package["source"]:
+            pin = f"{package['name']}=={package['version']}"
+            when = " or ".join(f"({m})" for m in package.get("resolution-markers", []))
+            lines.append(f"{pin} ; {when}" if when else pin)
+    return "\n".join(lines) + "\n"

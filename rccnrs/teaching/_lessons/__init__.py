@@ -1,0 +1,1 @@
+"""The ready-made explorers and pictures of the chapters."""

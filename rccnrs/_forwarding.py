@@ -33,7 +33,7 @@ _HEIRS = {
         display._probabilities display._ranks display._report_file display._style
         display._summaries""",
     "display._explorers.frames": "display._frames",
-    "evaluation": """
+    "evaluation": """evaluation._audit.multiclass evaluation._audit.two_class
         evaluation._averages evaluation._bootstrap evaluation._calibration
         evaluation._comparison evaluation._concordance evaluation._confusion
         evaluation._counting evaluation._curves evaluation._fleiss evaluation._kappa

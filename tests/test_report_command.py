@@ -41,7 +41,7 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def no_progress_bar_on_a_slow_machine(monkeypatch):
-    monkeypatch.setattr("rccnrs._base.progress._PATIENCE_IN_SECONDS", 3600)
+    monkeypatch.setattr("rccnrs.evaluation._audit.engine._PATIENCE_IN_SECONDS", 3600)
 
 
 def run(table, flags, **saving):
@@ -151,7 +151,7 @@ def test_a_warning_is_one_line(capsys):
 
 
 def test_long_work_shows_its_progress(capsys, monkeypatch):
-    monkeypatch.setattr("rccnrs._base.progress._PATIENCE_IN_SECONDS", 0)
+    monkeypatch.setattr("rccnrs.evaluation._audit.engine._PATIENCE_IN_SECONDS", 0)
     run(VISITS, USUAL)
     assert "2/2" in capsys.readouterr().err
     run(VISITS, f"{USUAL} --quiet")

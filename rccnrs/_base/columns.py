@@ -147,6 +147,11 @@ def has_grades(order: list[Any] | None) -> bool:
     return not (np.isfinite(numbers).all() and (np.diff(numbers) > 0).all())
 
 
+def grades_of(scores: Any) -> list[Any] | None:
+    order = declared_order(scores)
+    return order if has_grades(order) else None
+
+
 def as_scored_rows(y_true: Any, **scores: Any) -> tuple[Array, list[Array]]:
     """The labels, and each of the named columns of scores as numbers."""
     truth, *columns = as_columns(y_true=y_true, **scores)

@@ -10,6 +10,7 @@ MAX_MODELS = 200
 MAX_SUBGROUPS = 100
 MAX_REPORTED_CLASSES = 1_000
 MAX_RESAMPLES = 100_000
+MOST_LINES_NAMED = 10
 
 
 def check_limit(name: str, count: int, limit: int, things: str, remedy: str) -> None:

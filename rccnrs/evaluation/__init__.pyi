@@ -6,11 +6,11 @@ from ._agreement.kappa import cohen_kappa as cohen_kappa
 from ._agreement.kendall import Concordance as Concordance
 from ._agreement.kendall import kendall_w as kendall_w
 from ._agreement.krippendorff import krippendorff_alpha as krippendorff_alpha
-from ._audit.multiclass import multiclass_report as multiclass_report
 from ._audit.predictions.reading import find_predictions as find_predictions
+from ._audit.reports import multiclass_report as multiclass_report
+from ._audit.reports import report as report
 from ._audit.results import MulticlassReport as MulticlassReport
 from ._audit.results import Report as Report
-from ._audit.two_class import report as report
 from ._comparisons.paired import Difference as Difference
 from ._comparisons.paired import corrected_t_test as corrected_t_test
 from ._comparisons.paired import delong_test as delong_test

@@ -132,7 +132,7 @@ def test_pooled_scores_and_bundled_rows_change_little(monkeypatch):
     scores = expit(y + random.randn(9000))
     quick = ev.report(y, scores)
     monkeypatch.setattr("rccnrs.evaluation._uncertainty.bootstrap.MOST_BANDS", 10**9)
-    monkeypatch.setattr("rccnrs.evaluation._uncertainty.bootstrap._MOST_UNITS", 10**9)
+    monkeypatch.setattr("rccnrs.evaluation._uncertainty.bootstrap._MOST_BUNDLES", 10**9)
     exact = ev.report(y, scores)
     assert len(quick.calibrations["model"].curve) <= 2000
     assert len(exact.calibrations["model"].curve) == 9000

@@ -6,21 +6,24 @@ from dataclasses import dataclass
 from functools import partial
 from math import isnan
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..._base.checks import check_choice, sweeps_by_name
+from ..._base.limits import MOST_LINES_NAMED
 from ..._base.text import show_cutoff
-from ...evaluation import Report, Sweep, UndefinedMeasureWarning, expected_cost
+from ...evaluation import Sweep, UndefinedMeasureWarning, expected_cost
 from .._explorers.frames import Frames, render_still
 from .._plots.names import both_names, shortened
-from .._plots.style import MOST_LINES_NAMED, STYLE
-from .._report.figures import in_drawing_order
+from .._plots.style import STYLE
 from .measures import costs_of, describe_measure, is_built_in
 from .still import CURVES, draw_still
 from .stops import describe_model
+
+if TYPE_CHECKING:
+    from ...evaluation import Report
 
 PANELS = ("matrix", *CURVES)
 CONTROLS = ("model", "costs", "prevalence", "break_even", "best")
@@ -47,7 +50,7 @@ class DecisionBoard:
 
 
 def decision_board(
-    sweeps: Sweep | Mapping[str, Sweep] | Report,
+    sweeps: "Sweep | Mapping[str, Sweep] | Report",
     *,
     panels: Collection[str] = PANELS,
     controls: Collection[str] = CONTROLS,
@@ -148,8 +151,8 @@ class _Opening:
     @classmethod
     def of(cls, source: Any, cutoff: float | None) -> "_Opening":
         best_by, remarks = expected_cost(fp=1, fn=1), []
-        if isinstance(source, Report):
-            names = dict.fromkeys([source.model, *in_drawing_order(source)])
+        if hasattr(source, "sweeps"):  # A report. The board alone never loads one.
+            names = dict.fromkeys([source.model, *source._in_drawing_order()])
             sweeps = {n: source.sweeps[n] for n in list(names)[:MOST_LINES_NAMED]}
             cutoffs = source.cutoffs["cutoff"].to_dict()
             if is_built_in(source.measure):

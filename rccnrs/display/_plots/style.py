@@ -11,12 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
+from ..._base.limits import MOST_LINES_NAMED
+
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 BLUE, RED, GREEN = PALETTE[:3]
 GREY, PALE = "#6B6B6B", "#E4E4E4"
 _FAINT = "#BDBDBD"
-MOST_LINES_NAMED = 10
 SHADES = LinearSegmentedColormap.from_list("shades", ["white", BLUE])
 POINT: dict[str, Any] = {"marker": "D", "color": "black", "markersize": 7}
 

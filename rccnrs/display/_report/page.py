@@ -5,16 +5,13 @@ from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
 from ... import __version__
 from ..._base.files import check_can_hold_report, write_whole
 from ...evaluation import MulticlassReport, Report
+from ...evaluation._audit.section import Plate
 from .._board.board import decision_board
 from .._explorers.frames import as_image, drawing
-from .._plots.style import legend_on
-from .figures import WIDTH, Plate, multiclass_plates, two_class_plates
+from .figures import WIDTH, draw_plate
 
 _STYLE = """
 body {font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
@@ -125,25 +122,21 @@ def save_report(
     audit.html
     """
     check_can_hold_report(Path(path))
-    board_html = ""
-    if isinstance(report, Report):
-        plates = two_class_plates(report)
-        if board:
-            board_html = _BOARD.format(decision_board(report)._repr_html_())
-    elif isinstance(report, MulticlassReport):
-        plates = multiclass_plates(report)
-    else:
+    if not isinstance(report, Report | MulticlassReport):
         raise ValueError(
             "report must be the result of evaluation.report or multiclass_report, and "
             f"not a {type(report).__name__}."
         )
+    board_html = ""
+    if board and isinstance(report, Report):
+        board_html = _BOARD.format(decision_board(report)._repr_html_())
     page = _PAGE.format(
         title=escape(title),
         style=_STYLE,
         description=_description_as_html(description),
         verdict_and_tables=report._repr_html_(),
         board=board_html,
-        figures="\n".join(map(_as_html, plates)),
+        figures="\n".join(map(_as_html, report._plates())),
         methods="\n".join(
             f"<div><dt>{escape(part)}</dt><dd>{escape(text)}</dd></div>"
             for part, text in report.methods.items()
@@ -169,24 +162,11 @@ def _description_as_html(text: str) -> str:
 
 def _as_html(plate: Plate) -> str:
     with drawing():
-        figure = Figure(plate.size, layout="constrained")
-        plate.draw(ax=(ax := figure.subplots()))
-        _move_legend_below(figure, ax)
+        figure = draw_plate(plate)
         picture = as_image(figure)
     caption = escape(plate.caption)
-    wide = ' class="wide"' if plate.size[0] > 1.2 * WIDTH else ""
+    wide = ' class="wide"' if figure.get_figwidth() > 1.2 * WIDTH else ""
     return (
         f'<figure{wide}><img alt="{caption}" src="{picture}">'
         f"<figcaption>{caption}</figcaption></figure>"
     )
-
-
-def _move_legend_below(figure: Figure, ax: Axes) -> None:
-    """On so small a plot, a legend of several models would hide their curves."""
-    if (legend := ax.get_legend()) is None or len(legend.texts) < 3:
-        return
-    labels = [text.get_text() for text in legend.texts]
-    handles = filter(None, legend.legend_handles)
-    legend_on(figure, list(handles), labels, loc="outside lower left")
-    figure.set_figheight(figure.get_figheight() + 0.24 * len(labels))
-    legend.remove()

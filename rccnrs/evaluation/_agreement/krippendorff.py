@@ -14,7 +14,7 @@ from ..._base.limits import MAX_CLASSES, check_limit
 from ..._base.types import Array, Floats, Positions
 from ..._base.warn import undefined
 from .._results import Estimate
-from .._uncertainty.intervals import share_interval, spread_of
+from .._uncertainty.intervals import proportion_interval, variance_of
 from .ratings import as_numeric_ratings, as_ratings
 
 _LEVELS = ("nominal", "ordinal", "interval", "ratio")
@@ -168,8 +168,10 @@ def _estimate(within: Floats, to_all: Array, sizes: Array, confidence: float) ->
     varies = among_the_rest > 1e-12 * to_all.sum()
     disagreement = (n_ratings - sizes - 1) * (observed.sum() - observed)
     without = varies * (1 - disagreement / np.where(varies, among_the_rest, 1))
-    spread = spread_of((without.mean() - without) * (n_subjects - 1) / n_subjects)
+    variance = variance_of((without.mean() - without) * (n_subjects - 1) / n_subjects)
 
     # Each subject counts as one trial of agreement, on a scale from -1 to 1.
-    _, low, high = share_interval(alpha, spread, n_subjects, confidence, lowest=-1)
-    return Alpha(alpha, low, high, spread.error, n_subjects)
+    _, low, high = proportion_interval(
+        alpha, variance, n_subjects, confidence, lowest=-1
+    )
+    return Alpha(alpha, low, high, variance.error, n_subjects)

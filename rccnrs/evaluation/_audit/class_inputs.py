@@ -1,8 +1,7 @@
 """Predictions of many classes, as labels or as probabilities, in one checked form."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,8 +16,7 @@ from ..._base.text import quoted
 from ..._base.types import Array, Floats, Positions
 
 
-@dataclass(frozen=True, eq=False)
-class Predictions:
+class Predictions(NamedTuple):
     """Each row's class, as a place in the list of classes, and any probabilities."""
 
     places: Positions

@@ -56,20 +56,20 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Section:
+class Block:
+    """A heading, a note on how to read what follows, and tables."""
+
     title: str
     note: str
     tables: Sequence[Table] = ()
 
 
-def as_text(advice: Sequence[str], sections: Iterable[Section]) -> str:
+def as_text(advice: Sequence[str], blocks: Iterable[Block]) -> str:
     points = [_wrapped(point, "- ") for point in advice[1:]]
     parts = [*map(_wrapped, advice[:1]), "\n".join(points)]
-    for section in sections:
-        parts.append(
-            f"{section.title}\n{'-' * len(section.title)}\n{_wrapped(section.note)}"
-        )
-        parts += map(_table_as_text, section.tables)
+    for block in blocks:
+        parts.append(f"{block.title}\n{'-' * len(block.title)}\n{_wrapped(block.note)}")
+        parts += map(_table_as_text, block.tables)
     return "\n\n".join(filter(None, parts))
 
 
@@ -89,19 +89,19 @@ def _table_as_text(table: Table) -> str:
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def as_html(advice: Sequence[str], sections: Iterable[Section]) -> str:
+def as_html(advice: Sequence[str], blocks: Iterable[Block]) -> str:
     parts = [f'<p class="verdict">{html_text(verdict)}</p>' for verdict in advice[:1]]
     parts += [
         "<ul>",
         *(f"<li>{html_text(point)}</li>" for point in advice[1:]),
         "</ul>",
     ]
-    for section in sections:
+    for block in blocks:
         # Not <h2>, which would join the table of contents of a notebook or a book.
         parts += [
             '<section><div class="heading" role="heading" aria-level="2">',
-            f"{html_text(section.title)}</div><p>{html_text(section.note)}</p>",
-            *map(_table_as_html, section.tables),
+            f"{html_text(block.title)}</div><p>{html_text(block.note)}</p>",
+            *map(_table_as_html, block.tables),
             "</section>",
         ]
     return f'<div class="rccnrs-report">{_STYLE}{"".join(parts)}</div>'

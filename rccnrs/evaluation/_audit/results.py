@@ -1,22 +1,67 @@
 """The two kinds of report, as objects to print, to look into, and to store."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
+from ..._base.labels import plain
+from ..._base.limits import MOST_LINES_NAMED
 from .._counts.confusion import ConfusionMatrix
 from .._counts.measures import Measure
 from .._probabilities.calibration import Calibration
 from .._ranking.sweep import Sweep
-from .document import as_html, as_text
-from .frames import as_plain_data
-from .multiclass_tables import multiclass_sections
-from .tables import two_class_sections
+from .document import Block, as_html, as_text
+from .engine import sections_of
+from .section import Plate
+
+
+class BaseReport:
+    """What both reports do with their findings."""
+
+    _kind: ClassVar[str]
+    advice: list[str]
+
+    @classmethod
+    def _of(cls, found: dict[str, Any]) -> Self:
+        """A section's findings become attributes even if no field declares them."""
+        report = cls.__new__(cls)
+        vars(report).update(found)
+        return report
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the sweeps, ready for ``json.dump``.
+
+        Returns
+        -------
+        dict
+            The attributes by name, with ``pos_label`` or else ``classes``. A table is a
+            list of records, ``measure`` is its name, and a matrix is a list of rows of
+            counts. What is undefined or infinite is None.
+        """
+        parts = {name: part for name, part in vars(self).items() if name != "sweeps"}
+        return dict(_as_plain_data(parts | self._own_parts()))
+
+    def _own_parts(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _blocks(self) -> list[Block]:
+        return [b for each in sections_of(self, self._kind) for b in each.tables(self)]
+
+    def _plates(self) -> list[Plate]:
+        return [p for each in sections_of(self, self._kind) for p in each.figures(self)]
+
+    def __repr__(self) -> str:
+        return as_text(self.advice, self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self.advice, self._blocks())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Report:
+class Report(BaseReport):
     """What :func:`report` found. Print it, or pass it to ``display.save_report``.
 
     Attributes
@@ -112,40 +157,26 @@ class Report:
     n_groups: int | None = None
     methods: dict[str, str] = field(default_factory=dict)
 
-    def to_dict(self) -> dict[str, Any]:
-        """Everything but the sweeps, ready for ``json.dump``.
+    _kind = "two classes"
 
-        Returns
-        -------
-        dict
-            The attributes by name, and ``pos_label``. A table is a list of records, and
-            ``measure`` is its name. What is undefined or infinite is None.
-
-        Examples
-        --------
-        >>> from rccnrs.evaluation import report
-        >>> y = [1, 1, 1, 1, 0, 1, 0, 0, 0, 0]
-        >>> data = report(y, {"mine": [9, 8, 7, 6, 5, 4, 3, 2, 1, 0]}).to_dict()
-        >>> data["model"], data["cutoff"], data["measure"], data["pos_label"]
-        ('mine', 6, 'kappa', 1)
-        """
-        parts = _parts(self) | {
+    def _own_parts(self) -> dict[str, Any]:
+        return {
             "measure": self.measure.name,
             "pos_label": self.sweeps[self.model].pos_label,
             "cutoffs": self.cutoffs.rename_axis("model"),
         }
-        del parts["sweeps"]
-        return dict(as_plain_data(parts))
 
-    def __repr__(self) -> str:
-        return as_text(self.advice, two_class_sections(self))
-
-    def _repr_html_(self) -> str:
-        return as_html(self.advice, two_class_sections(self))
+    def _in_drawing_order(self) -> dict[Any, Sweep]:
+        """The sweeps. If a legend cannot name them all, the best come first."""
+        if len(self.sweeps) <= MOST_LINES_NAMED:
+            return self.sweeps
+        merits = self.measure._sign * self.cutoffs["held_out"]
+        best_first = merits.sort_values(ascending=False, kind="stable")
+        return {name: self.sweeps[name] for name in best_first.index}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class MulticlassReport:
+class MulticlassReport(BaseReport):
     """What :func:`multiclass_report` found. It prints and saves as a :class:`Report`.
 
     Attributes
@@ -201,35 +232,27 @@ class MulticlassReport:
     confidence: float
     methods: dict[str, str]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, ready for ``json.dump``, as in :meth:`Report.to_dict`.
+    _kind = "many classes"
 
-        Returns
-        -------
-        dict
-            The attributes by name, and ``classes``. Each matrix is a list of rows of
-            counts, in the order of ``classes``.
-
-        Examples
-        --------
-        >>> from rccnrs.evaluation import multiclass_report
-        >>> y = ["cat", "dog", "hen"] * 20
-        >>> data = multiclass_report(y, {"mine": ["cat", "dog", "dog"] * 20}).to_dict()
-        >>> data["classes"], data["matrices"]["mine"]
-        (['cat', 'dog', 'hen'], [[20, 0, 0], [0, 20, 0], [0, 20, 0]])
-        """
-        parts = _parts(self) | {
+    def _own_parts(self) -> dict[str, Any]:
+        return {
             "classes": self.matrices[self.model].labels,
             "matrices": {name: m.counts.tolist() for name, m in self.matrices.items()},
         }
-        return dict(as_plain_data(parts))
-
-    def __repr__(self) -> str:
-        return as_text(self.advice, multiclass_sections(self))
-
-    def _repr_html_(self) -> str:
-        return as_html(self.advice, multiclass_sections(self))
 
 
-def _parts(report: Report | MulticlassReport) -> dict[str, Any]:
-    return {field.name: getattr(report, field.name) for field in fields(report)}
+def _as_plain_data(value: Any) -> Any:
+    """Only what JSON holds. A table becomes a list of records, and NaN becomes None."""
+    if isinstance(value, pd.DataFrame):
+        named_index = any(name is not None for name in value.index.names)
+        value = value.reset_index(drop=not named_index).to_dict("records")
+    elif is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {str(key): _as_plain_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_plain_data(item) for item in value]
+    value = plain(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if value is None or isinstance(value, int | str) else str(value)

@@ -6,6 +6,10 @@ from ..._base.text import quoted, show_number
 from .._uncertainty.intervals import Interval
 
 _MOST_LISTED = 6
+SHRUNK_INTERVAL = (
+    "Agresti and Coull's interval for the number of trials that would give the "
+    "measure's variance. Where few rows inform that variance, the number is lowered."
+)
 
 
 def listed(items: Iterable[object]) -> str:
@@ -42,7 +46,3 @@ def percent_interval(found: Interval) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def rows_left_out(n_left_out: int) -> str:
-    return f"the {counted(n_left_out, 'row')} with a probability of 0 or 1"

@@ -13,9 +13,9 @@ from ..._base.confidence import margin
 from ..._base.labels import distinct_labels
 from ..._base.warn import undefined
 from .._ranking.auc import (
-    _mean_and_error,
-    _placed,
-    _warn_unless_normal,
+    auc_and_error,
+    place_rows,
+    warn_unless_normal,
 )
 from .._results import Result
 
@@ -105,10 +105,10 @@ def delong_test(
     >>> round(delong_test(y, a, b).difference, 3)
     0.222
     """
-    first, second = _placed(y_true, pos_label, groups, a=a, b=b)
-    gap, error = _mean_and_error(first - second)
+    first, second = place_rows(y_true, pos_label, groups, a=a, b=b)
+    gap, error = auc_and_error(first - second)
     if error > 0:
-        _warn_unless_normal(first, second)
+        warn_unless_normal(first, second)
     return t_test(gap, error, confidence)
 
 
@@ -243,4 +243,4 @@ def holm(pvalues: pd.Series) -> pd.Series:
     """Holm's adjustment: the smallest of m is multiplied by m, the next by m - 1."""
     rising = pvalues.sort_values()
     multiplied = rising * np.arange(len(rising), 0, -1)
-    return multiplied.cummax().clip(upper=1)
+    return multiplied.cummax().clip(upper=1).reindex(pvalues.index)

@@ -13,9 +13,9 @@ from .._uncertainty.intervals import (
     Interval,
     agresti_coull,
     gradient,
-    spread_of,
+    variance_of,
 )
-from .._uncertainty.sample import Units
+from .._uncertainty.sample import Sample
 from . import formulas
 from .measures import Measure
 
@@ -39,20 +39,22 @@ class Decisions:
 
     positive: Flags
     flagged: Flags
-    units: Units
+    sample: Sample
 
     @cached_property
     def counts(self) -> Floats:
         """tp, fp, fn and tn."""
-        return np.bincount(self._cell_of_row, minlength=4).astype(float)
+        return self.sample.count(self._cell_of_row, 4).astype(float)
 
     def take(self, rows: Flags) -> "Decisions":
-        return Decisions(self.positive[rows], self.flagged[rows], self.units.take(rows))
+        return Decisions(
+            self.positive[rows], self.flagged[rows], self.sample.take(rows)
+        )
 
     def influence(self, measure: Measure) -> Floats:
-        return self.units.totals(self._effects(measure)[self._cell_of_row])
+        return self.sample.by_cluster(self._effects(measure)[self._cell_of_row])
 
-    def step(self, measure: Measure) -> float:
+    def row_effect(self, measure: Measure) -> float:
         """The most that deciding one row the other way changes the measure."""
         swaps = np.array([[1, 0, -1, 0], [0, 1, 0, -1]])
         nearby = self.counts + np.vstack([swaps, -swaps])
@@ -69,13 +71,15 @@ class Decisions:
         value = float(measure._quietly(*counts))
         if np.isnan(value):
             return UNKNOWN
-        worth = counts / self._design_effect(measure)
+        effective = counts / self._design_effect(measure)
         among = cells_behind(measure)
         if among is None:
-            low, high = _simulated_ends(measure, worth, counts.sum(), confidence)
+            low, high = _simulated_ends(measure, effective, counts.sum(), confidence)
         else:
-            n_units = self.units.n_groups or np.inf
-            low, high = agresti_coull(value, worth[among].sum(), confidence, n_units)
+            n_clusters = self.sample.n_clusters or np.inf
+            low, high = agresti_coull(
+                value, effective[among].sum(), confidence, n_clusters
+            )
         return Interval(value, min(low, value), max(high, value))
 
     @cached_property
@@ -89,15 +93,17 @@ class Decisions:
 
     def _design_effect(self, measure: Measure) -> float:
         """How many of these rows it takes to tell as much as one independent row."""
-        if self.units.group_of_row is None:
+        if self.sample.cluster_of_row is None:
             return 1.0
         rows = np.array(cells_behind(measure) or [True] * 4)[self._cell_of_row]
-        at_worst = max(rows.sum() / (self.units.least_worth(rows) or 1), 1)
+        at_worst = max(rows.sum() / (self.sample.effective_size(rows) or 1), 1)
         if_independent = float(self._effects(measure) ** 2 @ self.counts)
-        spread = spread_of(self.influence(measure))
-        if spread.variance == 0:
+        variance = variance_of(self.influence(measure))
+        if variance.value == 0:
             return float(at_worst)
-        return max(1 / spread.temper(if_independent / spread.variance, 1 / at_worst), 1)
+        return max(
+            1 / variance.shrink(if_independent / variance.value, 1 / at_worst), 1
+        )
 
 
 def cells_behind(measure: Measure) -> list[bool] | None:
@@ -108,11 +114,11 @@ def cells_behind(measure: Measure) -> list[bool] | None:
 
 
 def _simulated_ends(
-    measure: Measure, worth: Floats, n_rows: float, confidence: float
+    measure: Measure, effective: Floats, n_rows: float, confidence: float
 ) -> tuple[float, float]:
     """Jeffreys' interval: the measure over the cells' shares that fit these counts."""
     # A fixed seed, so that the same counts always get the same interval.
-    shares = np.random.RandomState(0).dirichlet(worth + 0.5, _N_DRAWS)
+    shares = np.random.RandomState(0).dirichlet(effective + 0.5, _N_DRAWS)
     tail = upper_tail(confidence)
     values = measure._quietly(*(n_rows * shares).T)
     low, high = np.nanquantile(values, [1 - tail, tail], method="nearest")

@@ -14,11 +14,15 @@ from ..._base.probabilities import as_probabilities
 from ..._base.types import Flags, Floats
 from ..._base.warn import undefined, warn_caller
 from .._results import Result
+from .._uncertainty.bootstrap import ScoreBands
 from .._uncertainty.intervals import Interval
-from .._uncertainty.sample import Units, as_units, warn_if_few
+from .._uncertainty.sample import Sample
 from .calibration_curve import curve_with_band, isotonic_fit
 from .losses import MeanLoss, brier_of, log_losses
 from .slope import slope_and_intercept
+
+# Every refitted curve is kept, and more of them would not move the band visibly.
+_MOST_RESAMPLES = 2_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -135,10 +139,10 @@ def calibration(
     truth, values = as_columns(y_true=y_true, probabilities=probabilities)
     positive, _ = find_positives(truth, pos_label)
     values = as_probabilities("probabilities", values).astype(float)
-    units = as_units(groups, y_true=y_true, probabilities=probabilities)
-    warn_if_few(units, positive)
+    sample = Sample.of(groups, len(truth), y_true=y_true, probabilities=probabilities)
+    sample.warn_if_few_clusters(positive)
 
-    found = calibrate(positive, values, units, confidence, n_resamples, random_state)
+    found = calibrate(positive, values, sample, confidence, n_resamples, random_state)
     if found.n_certain_and_wrong:
         warn_caller(
             f"{found.n_certain_and_wrong} rows gave their true class a probability of "
@@ -156,16 +160,23 @@ def calibration(
 def calibrate(
     positive: Flags,
     probabilities: Floats,
-    units: Units,
+    sample: Sample,
     confidence: float,
     n_resamples: int,
     random_state: Any,
 ) -> Calibration:
     """As :func:`calibration`, on checked input and with no warnings."""
-    lines = calibration_measures(positive, probabilities, units, confidence)
-    fitted = isotonic_fit(positive, probabilities)
-    curve_score = float(np.mean((fitted - positive) ** 2))
-    uncertainty = float(positive.var())
+    lines = calibration_measures(positive, probabilities, sample, confidence)
+    order = np.lexsort([positive, probabilities])  # The rows' own must not matter.
+    positive, probabilities = positive[order], probabilities[order]
+    sample = sample.take(order)
+    fitted = isotonic_fit(sample, positive, probabilities)
+    curve_score = sample.mean((fitted - positive) ** 2)
+    uncertainty = sample.mean(positive) * sample.mean(~positive)
+    bands = ScoreBands.of(sample, positive, probabilities)
+    resamples = bands.resamples(
+        min(n_resamples, _MOST_RESAMPLES), random_state, by_class=False
+    )
     return Calibration(
         brier=lines["brier"].value,
         log_loss=lines["log_loss"].value,
@@ -175,28 +186,20 @@ def calibrate(
         discrimination=max(uncertainty - curve_score, 0.0),
         uncertainty=uncertainty,
         measures=pd.DataFrame(list(lines.values()), pd.Index(lines, name="measure")),
-        curve=curve_with_band(
-            positive,
-            probabilities,
-            fitted,
-            units,
-            confidence,
-            n_resamples,
-            random_state,
-        ),
+        curve=curve_with_band(bands, probabilities, fitted, resamples, confidence),
         n_certain_and_wrong=int(np.sum(probabilities == ~positive)),
         n_left_out=int(np.isin(probabilities, [0, 1]).sum()),
     )
 
 
 def calibration_measures(
-    positive: Flags, probabilities: Floats, units: Units, confidence: float
+    positive: Flags, probabilities: Floats, sample: Sample, confidence: float
 ) -> dict[str, Interval]:
     of_true_class = np.where(positive, probabilities, 1 - probabilities)
-    log_loss = MeanLoss.of(log_losses(of_true_class), units)
-    slope, intercept = slope_and_intercept(positive, probabilities, units, confidence)
+    log_loss = MeanLoss.of(log_losses(of_true_class), sample)
+    slope, intercept = slope_and_intercept(positive, probabilities, sample, confidence)
     return {
-        "brier": brier_of(positive, probabilities, units).bounded_interval(confidence),
+        "brier": brier_of(positive, probabilities, sample).bounded_interval(confidence),
         "log_loss": log_loss.unbounded_interval(confidence),
         "slope": slope,
         "intercept": intercept,

@@ -1,6 +1,6 @@
 """The calibration curve, as an isotonic fit with a band (Dimitriadis et al. 2021)."""
 
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -8,71 +8,56 @@ from scipy.optimize import isotonic_regression
 
 from ..._base.confidence import margin, upper_tail
 from ..._base.types import Flags, Floats
-from .._uncertainty.bootstrap import Resampler, ScoreBands
-from .._uncertainty.sample import Units
-
-# Every refitted curve is kept, and more of them would not move the band visibly.
-_MOST_RESAMPLES = 2_000
+from .._uncertainty.bootstrap import ScoreBands
+from .._uncertainty.sample import Sample
 
 
-def isotonic_fit(positive: Flags, probabilities: Floats) -> Floats:
+def isotonic_fit(sample: Sample, positive: Flags, probabilities: Floats) -> Floats:
     """For each row, the share of positives on the rising curve that fits best."""
-    _, places, sizes = np.unique(probabilities, return_inverse=True, return_counts=True)
-    shares = np.bincount(places, positive) / sizes
+    _, places = np.unique(probabilities, return_inverse=True)
+    sizes = sample.count(places)
+    shares = sample.count(places, values=positive) / sizes
     return np.asarray(isotonic_regression(shares, weights=sizes).x[places])
 
 
 def curve_with_band(
-    positive: Flags,
+    bands: ScoreBands,
     probabilities: Floats,
     fitted: Floats,
-    units: Units,
+    resamples: Iterable[tuple[Floats, Floats]],
     confidence: float,
-    n_resamples: int,
-    random_state: Any,
 ) -> pd.DataFrame:
-    order = np.lexsort([positive, probabilities])
-    positive, probabilities, units = (
-        positive[order],
-        probabilities[order],
-        units.take(order),
-    )
-    bands = ScoreBands.of(positive, probabilities)
-    sizes = bands.totals()
-    value = bands.totals(fitted[order]) / sizes
-
-    groups = units.group_of_row
-    resampler = (
-        Resampler.of_rows(len(order)) if groups is None else Resampler.of_groups(groups)
-    )
-    samples = bands.samples(resampler, min(n_resamples, _MOST_RESAMPLES), random_state)
-    refitted = [_refit(*drawn) for drawn, _ in samples]
+    sample, positive = bands.sample, bands.positive
+    sizes = sample.count(bands.band_of_row)
+    value = sample.count(bands.band_of_row, values=fitted) / sizes
+    refitted = [_refit(*drawn) for drawn, _ in resamples]
     tail = upper_tail(confidence)
     low, high = np.quantile(refitted, [1 - tail, tail], axis=0)
 
     # A stretch with no positives has none in any resample either, so there the band has
     # no width. It is made at least as wide as the rows near each point can justify.
-    n_rows = len(order)
-    worth = _worth_of_a_row(positive - fitted[order], units)
+    n_rows, variance = sample.n_rows, sample.mean(positive) * sample.mean(~positive)
+    share = _effective_share(positive - fitted, sample)
     # An isotonic fit averages over about this many rows.
-    n_near = 0.7 * np.cbrt((worth * n_rows) ** 2 / max(positive.var(), 1 / n_rows))
-    ceiling = _ceiling(value, worth * sizes, n_near, confidence)
-    floor = 1 - _ceiling(1 - value[::-1], worth * sizes[::-1], n_near, confidence)[::-1]
+    n_near = 0.7 * np.cbrt((share * n_rows) ** 2 / max(variance, 1 / n_rows))
+    ceiling = _ceiling(value, share * sizes, n_near, confidence)
+    floor = 1 - _ceiling(1 - value[::-1], share * sizes[::-1], n_near, confidence)[::-1]
     return pd.DataFrame(
         {
-            "probability": bands.totals(probabilities) / sizes,
+            "probability": sample.count(bands.band_of_row, values=probabilities)
+            / sizes,
             "value": value,
             "low": np.min([low, floor, value], axis=0),
             "high": np.max([high, ceiling, value], axis=0),
-            "rows": sizes.astype(int),
+            "rows": sizes,
         }
     )
 
 
-def _worth_of_a_row(residuals: Floats, units: Units) -> float:
-    """How much of an independent row each is: less, the more a group's are alike."""
-    if_copies = units.effective_number(len(residuals)) / len(residuals)
-    totals = units.totals(residuals)
+def _effective_share(residuals: Floats, sample: Sample) -> float:
+    """How much of an independent row each is: less, the more a cluster's are alike."""
+    if_copies = sample.effective_size() / len(residuals)
+    totals = sample.by_cluster(residuals)
     seen = (residuals @ residuals) / (totals @ totals) if totals.any() else 0
     # A few rows may not show how alike they are, so the geometric middle is the most.
     return float(np.clip(seen, if_copies, np.sqrt(if_copies)))

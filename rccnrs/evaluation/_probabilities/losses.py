@@ -8,11 +8,11 @@ import numpy as np
 from ..._base.types import Flags, Floats
 from .._uncertainty.intervals import (
     Interval,
-    share_interval,
-    skewed_interval,
-    spread_of,
+    gamma_interval,
+    proportion_interval,
+    variance_of,
 )
-from .._uncertainty.sample import Units
+from .._uncertainty.sample import Sample
 
 # The log loss of a row whose true class was given 1%. A small sample may hold none.
 _SURPRISE = float(np.log(100))
@@ -22,23 +22,24 @@ _SURPRISE = float(np.log(100))
 class MeanLoss:
     value: float
     influence: Floats
-    least_worth: float
+    effective_size: float
 
     @classmethod
-    def of(cls, losses: Floats, units: Units) -> Self:
-        mean = float(losses.mean())
-        influence = units.totals(losses - mean) / len(losses)
-        return cls(mean, influence, units.effective_number(len(losses)))
+    def of(cls, losses: Floats, sample: Sample) -> Self:
+        influence = sample.influence_on_mean(losses)
+        return cls(sample.mean(losses), influence, sample.effective_size())
 
     def bounded_interval(self, confidence: float) -> Interval:
         """For losses from 0 to 1."""
-        spread = spread_of(self.influence)
-        return share_interval(self.value, spread, self.least_worth, confidence)
+        variance = variance_of(self.influence)
+        return proportion_interval(
+            self.value, variance, self.effective_size, confidence
+        )
 
     def unbounded_interval(self, confidence: float) -> Interval:
         """For log losses."""
-        jolt = _SURPRISE / self.least_worth
-        return skewed_interval(self.value, self.influence, jolt, confidence)
+        largest_term = _SURPRISE / self.effective_size
+        return gamma_interval(self.value, self.influence, largest_term, confidence)
 
 
 def log_losses(of_true_class: Floats) -> Floats:
@@ -47,5 +48,5 @@ def log_losses(of_true_class: Floats) -> Floats:
     return np.asarray(-np.log(np.clip(of_true_class, smallest, 1 - smallest)))
 
 
-def brier_of(positive: Flags, probabilities: Floats, units: Units) -> MeanLoss:
-    return MeanLoss.of((probabilities - positive) ** 2, units)
+def brier_of(positive: Flags, probabilities: Floats, sample: Sample) -> MeanLoss:
+    return MeanLoss.of((probabilities - positive) ** 2, sample)

@@ -5,12 +5,12 @@ from scipy import optimize, special
 
 from ..._base.confidence import margin
 from ..._base.types import Flags, Floats
-from .._uncertainty.intervals import UNKNOWN, Interval, spread_of
-from .._uncertainty.sample import Units
+from .._uncertainty.intervals import UNKNOWN, Interval, variance_of
+from .._uncertainty.sample import Sample
 
 
 def slope_and_intercept(
-    positive: Flags, probabilities: Floats, units: Units, confidence: float
+    positive: Flags, probabilities: Floats, sample: Sample, confidence: float
 ) -> tuple[Interval, Interval]:
     """Either is NaN where it has no finite estimate."""
     # Probabilities of 0 and 1 have no logit.
@@ -18,16 +18,16 @@ def slope_and_intercept(
     positive, logits = positive[usable], special.logit(probabilities[usable])
     if positive.all() or not positive.any():
         return UNKNOWN, UNKNOWN
-    units = units.take(usable)
+    sample = sample.take(usable)
 
     ones = np.ones((1, len(logits)))
-    intercept = _last_coefficient(positive, ones, logits, units, confidence)
+    intercept = _last_coefficient(positive, ones, logits, sample, confidence)
     if not _classes_overlap(logits[positive], logits[~positive]):
         return UNKNOWN, intercept
     # Standardised, so that the fit is as exact for logits of any size.
     scale = float(logits.std())
     columns = np.vstack([ones, (logits - logits.mean()) / scale])
-    slope = _last_coefficient(positive, columns, 0.0, units, confidence)
+    slope = _last_coefficient(positive, columns, 0.0, sample, confidence)
     return Interval(*(number / scale for number in slope)), intercept
 
 
@@ -39,19 +39,19 @@ def _last_coefficient(
     positive: Flags,
     columns: Floats,
     offset: Floats | float,
-    units: Units,
+    sample: Sample,
     confidence: float,
 ) -> Interval:
     """Fit ``logit(chance) = offset + coefficients @ columns`` by maximum likelihood."""
 
     def loss_and_slope(coefficients: Floats) -> tuple[float, Floats]:
         logits = offset + coefficients @ columns
-        loss = -special.log_expit(np.where(positive, logits, -logits)).sum()
-        return loss, columns @ (special.expit(logits) - positive)
+        loss = -sample.total(special.log_expit(np.where(positive, logits, -logits)))
+        return loss, sample.products(columns, special.expit(logits) - positive)
 
     def information(coefficients: Floats) -> Floats:
         chances = special.expit(offset + coefficients @ columns)
-        return np.asarray((columns * (chances * (1 - chances))) @ columns.T)
+        return sample.products(columns * (chances * (1 - chances)), columns)
 
     fitted = optimize.minimize(
         loss_and_slope,
@@ -66,8 +66,8 @@ def _last_coefficient(
     # rows. The greater of the two is safe if either holds.
     covariance = np.linalg.pinv(information(fitted))
     residuals = positive - special.expit(offset + fitted @ columns)
-    sandwich = spread_of(units.totals(covariance[-1] @ columns * residuals))
-    error = np.sqrt(max(covariance[-1, -1], sandwich.variance))
+    sandwich = variance_of(sample.by_cluster(covariance[-1] @ columns * residuals))
+    error = np.sqrt(max(covariance[-1, -1], sandwich.value))
     reach = margin(error, confidence, max(sandwich.df, 1))
     value = float(fitted[-1])
     return Interval(value, value - reach, value + reach)

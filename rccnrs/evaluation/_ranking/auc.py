@@ -10,11 +10,16 @@ from numpy.typing import ArrayLike
 from ..._base.columns import as_scored_rows
 from ..._base.confidence import margin
 from ..._base.labels import find_positives
-from ..._base.types import Array, Flags, Floats
+from ..._base.types import Array, Flags, Floats, Positions
 from ..._base.warn import undefined, warn_caller
 from .._results import Estimate
-from .._uncertainty.intervals import Interval, Spread, share_interval, spread_of
-from .._uncertainty.sample import Units, as_units, warn_if_few
+from .._uncertainty.intervals import (
+    Interval,
+    Variance,
+    proportion_interval,
+    variance_of,
+)
+from .._uncertainty.sample import Sample
 
 # As with a share, the normal interval needs about five rows on its short side.
 _ENOUGH_MISPLACED = 5
@@ -60,12 +65,12 @@ def auc_interval(
     >>> auc_interval([1, 0] * 20, [6, 5, 4, 3, 1, 2, 7, 0] * 5)
     Estimate(value=0.75, low=0.591, high=0.909, standard_error=0.08111)
     """
-    (placed,) = _placed(y_true, pos_label, groups, scores=scores)
-    value, error = _mean_and_error(placed)
+    (placed,) = place_rows(y_true, pos_label, groups, scores=scores)
+    value, error = auc_and_error(placed)
     if error == 0:
         warn_caller("The AUC interval has no width: these rows show no spread.")
     else:
-        _warn_unless_normal(placed)
+        warn_unless_normal(placed)
     half_width = margin(error, confidence)
     low, high = np.clip([value - half_width, value + half_width], 0, 1).tolist()
     return Estimate(value, low, high, error)
@@ -80,93 +85,100 @@ class Placements:
 
     shares: Floats
     positive: Flags
-    units: Units
+    sample: Sample
 
     @classmethod
-    def of(cls, positive: Flags, scores: Array, units: Units) -> Self:
-        return cls(placements(positive, scores), positive, units)
+    def of(cls, positive: Flags, scores: Array, sample: Sample) -> Self:
+        _, ranks = np.unique(scores, return_inverse=True)
+        return cls(placements(sample, positive, ranks), positive, sample)
 
     def __sub__(self, other: Self) -> Self:
         return replace(self, shares=self.shares - other.shares)
 
     @cached_property
     def mean(self) -> float:
-        return float(self.shares[self.positive].mean())
+        return self.sample.take(self.positive).mean(self.shares[self.positive])
 
     @cached_property
-    def fewest_units(self) -> int:
-        return self.units.n_holding_rarer(self.positive)
+    def fewest_clusters(self) -> int:
+        return self.sample.n_clusters_with_rarer(self.positive)
 
     @property
     def is_normal(self) -> bool:
         """Whether the AUC is far enough from its limits for a normal interval."""
         short_side = min(self.mean, 1 - self.mean)
-        return self.fewest_units * short_side >= _ENOUGH_MISPLACED - 1e-9
+        return self.fewest_clusters * short_side >= _ENOUGH_MISPLACED - 1e-9
 
     @property
     def influence(self) -> Floats:
         return self._part(self.positive) + self._part(~self.positive)
 
     @cached_property
-    def spread(self) -> Spread:
+    def variance(self) -> Variance:
         """Obuchowski's (1997) variance. It is DeLong's if each row stands alone."""
         positives, negatives = self._part(self.positive), self._part(~self.positive)
         terms = [
-            (positives @ positives, self.units.n_holding(self.positive)),
-            (negatives @ negatives, self.units.n_holding(~self.positive)),
+            (positives @ positives, self.sample.n_clusters_with(self.positive)),
+            (negatives @ negatives, self.sample.n_clusters_with(~self.positive)),
             (2 * positives @ negatives, len(positives)),
         ]
         variance = float(sum(total * n / max(n - 1, 1) for total, n in terms))
-        return replace(spread_of(positives + negatives), variance=max(variance, 0.0))
+        return replace(variance_of(positives + negatives), value=max(variance, 0.0))
 
     @property
-    def least_worth(self) -> float:
+    def effective_size(self) -> float:
         """The AUC varies no more than a share of this many independent trials."""
-        return min(map(self.units.least_worth, (self.positive, ~self.positive)))
+        return min(map(self.sample.effective_size, (self.positive, ~self.positive)))
 
     def interval(self, confidence: float) -> Interval:
-        return share_interval(self.mean, self.spread, self.least_worth, confidence)
+        return proportion_interval(
+            self.mean, self.variance, self.effective_size, confidence
+        )
 
     def _part(self, of_class: Flags) -> Floats:
-        """Each unit's influence through its rows of one class."""
+        """Each cluster's influence through its rows of one class."""
         deviations = (self.shares - self.mean) * of_class
-        return self.units.totals(deviations) / np.count_nonzero(of_class)
+        return self.sample.by_cluster(deviations) / self.sample.total(of_class)
 
 
-def placements(positive: Flags, scores: Array, weights: Floats | None = None) -> Floats:
-    """Each row's share of rightly ranked pairs, where a tie counts half."""
-    _, places = np.unique(scores, return_inverse=True)
+def placements(
+    sample: Sample, positive: Flags, ranks: Positions, weights: Any = 1
+) -> Floats:
+    """Each row's share of rightly ranked pairs, where a tie counts half.
+
+    ``ranks`` number the distinct scores from 0, the lowest first.
+    """
 
     def share_below(of: Flags) -> Floats:
-        counts = np.bincount(places, of if weights is None else of * weights)
+        counts = sample.count(ranks, values=of * weights)
         return np.asarray((counts.cumsum() - counts / 2) / (counts.sum() or 1))
 
     return np.where(
-        positive, share_below(~positive)[places], 1 - share_below(positive)[places]
+        positive, share_below(~positive)[ranks], 1 - share_below(positive)[ranks]
     )
 
 
-def _placed(
+def place_rows(
     y_true: ArrayLike, pos_label: Any, groups: Any, **scores: Any
 ) -> list[Placements]:
     truth, columns = as_scored_rows(y_true, **scores)
     positive, _ = find_positives(truth, pos_label)
-    units = as_units(groups, y_true=y_true, **scores)
-    warn_if_few(units, positive)
-    return [Placements.of(positive, column, units) for column in columns]
+    sample = Sample.of(groups, len(truth), y_true=y_true, **scores)
+    sample.warn_if_few_clusters(positive)
+    return [Placements.of(positive, column, sample) for column in columns]
 
 
-def _mean_and_error(placed: Placements) -> tuple[float, float]:
-    if placed.fewest_units == 0:
+def auc_and_error(placed: Placements) -> tuple[float, float]:
+    if placed.fewest_clusters == 0:
         return undefined("AUC", "y_true has only one class"), np.nan
-    if placed.fewest_units == 1:
-        why = f"one class has a single {placed.units.noun}"
+    if placed.fewest_clusters == 1:
+        why = f"one class has a single {'group' if placed.sample.n_clusters else 'row'}"
         return placed.mean, undefined("The standard error of AUC", why)
-    return placed.mean, placed.spread.error
+    return placed.mean, placed.variance.error
 
 
-def _warn_unless_normal(*placed: Placements) -> None:
-    if placed[0].fewest_units > 1 and not all(each.is_normal for each in placed):
+def warn_unless_normal(*placed: Placements) -> None:
+    if placed[0].fewest_clusters > 1 and not all(each.is_normal for each in placed):
         warn_caller(
             "DeLong's interval may be too narrow: the rarer class has too few rows for "
             "an AUC like this. report gives intervals that allow for that."

@@ -10,7 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..._base.columns import as_scores, as_weighted_columns, declared_order, has_grades
+from ..._base.columns import (
+    as_scores,
+    as_weighted_columns,
+    declared_order,
+    grades_of,
+)
 from ..._base.labels import find_positives, other_label
 from ..._base.types import Array, Flags, Floats
 from ..._base.warn import undefined, warn_caller
@@ -362,16 +367,16 @@ def sweep(
         sample_weight, y_true=y_true, scores=scores
     )
     positive, pos_label = find_positives(truth, pos_label)
-    order = declared_order(scores)
-    values = as_scores("scores", values, order)
+    values = as_scores("scores", values, declared_order(scores))
     if weights is None:
         swept = Sweep(*_count(positive, values), pos_label)
     else:
         cutoffs, places = np.unique(values, return_inverse=True)
         totals = np.bincount(2 * places + positive, weights, 2 * len(cutoffs))
         swept = sweep_of_totals(cutoffs, totals[::2], totals[1::2], pos_label)
-    grades = order if has_grades(order) else None
-    return replace(swept, grades=grades, neg_label=other_label(truth, positive))
+    return replace(
+        swept, grades=grades_of(scores), neg_label=other_label(truth, positive)
+    )
 
 
 def _count(positive: Flags, scores: Array) -> tuple[Array, Floats, Floats]:

@@ -5,18 +5,15 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 from sklearn.utils import check_random_state
 from sklearn.utils.metadata_routing import MetadataRequest
 
 from ..._base.checks import check_count
 from ..._base.types import Array, Flags, Floats, Positions
-from .sample import as_groups
+from .sample import Sample
 
-_MOST_UNITS = 2_000
+_MOST_BUNDLES = 2_000
 _BATCH = 50
-
 MOST_BANDS = 2_000
 
 
@@ -77,16 +74,19 @@ class OutOfBagBootstrap:
         ...     print(train.tolist(), test.tolist())
         [0, 0, 1, 1, 2, 3] [4, 5]
         """
-        resampler = _resampler_for(X, groups)
+        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        resampler = Resampler.of(Sample.of(groups, n_rows, X=X))
+        if n_rows < 2:
+            raise ValueError(f"The bootstrap needs at least two rows, not {n_rows}.")
         random = check_random_state(self.random_state)
         n_left = self.n_splits
         while n_left:
             drawn = resampler.draw(random)
-            weights = resampler.row_weights(drawn)
+            weights = resampler.times_drawn(drawn)[resampler.cluster_of_row]
             test = np.flatnonzero(weights == 0)
             if len(test):
                 n_left -= 1
-                every_row = np.arange(len(weights))
+                every_row = np.arange(n_rows)
                 yield drawn if groups is None else every_row.repeat(weights), test
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
@@ -133,130 +133,94 @@ class OutOfBagBootstrap:
         return request
 
 
+@dataclass(frozen=True, eq=False)
 class Resampler:
-    """Draws samples with replacement, of single rows or of whole groups.
+    """Draws whole clusters with replacement. Each stratum keeps its number of them."""
 
-    A *unit* is what is drawn: a row, or a group with all its rows. Build one with
-    ``of_rows``, ``of_each_class`` or ``of_groups``.
-    """
-
-    def __init__(self, unit_of_row: Positions, strata: list[Positions]) -> None:
-        self._unit_of_row = unit_of_row
-        # Each stratum is a set of units that is resampled on its own.
-        self._strata = strata
-        self.n_units = sum(len(stratum) for stratum in strata)
+    cluster_of_row: Positions
+    strata: list[Positions]
 
     @classmethod
-    def of_rows(cls, n_rows: int) -> Self:
-        rows = np.arange(n_rows)
-        return cls(rows, [rows])
+    def of(cls, sample: Sample, positive: Flags | None = None) -> Self:
+        """Independent rows are drawn within their class, if ``positive`` gives it."""
+        if sample.cluster_of_row is not None:
+            return cls(sample.cluster_of_row, [np.arange(sample.n_clusters or 0)])
+        rows = np.arange(sample.n_rows)
+        by_class = [rows] if positive is None else [rows[positive], rows[~positive]]
+        return cls(rows, by_class)
 
-    @classmethod
-    def of_each_class(cls, positive: Flags) -> Self:
-        """Every sample has as many positives, and as many negatives, as the data."""
-        strata = [np.flatnonzero(positive), np.flatnonzero(~positive)]
-        return cls(np.arange(len(positive)), strata)
+    @property
+    def n_clusters(self) -> int:
+        return sum(map(len, self.strata))
 
-    @classmethod
-    def of_groups(cls, groups: Array) -> Self:
-        """Rows with the same value in ``groups`` are drawn together or not at all."""
-        group_of_row, distinct = pd.factorize(groups)
-        return cls(group_of_row, [np.arange(len(distinct))])
+    def in_bundles(self, random: np.random.RandomState) -> "Resampler":
+        """Deal each stratum's clusters at random into a few thousand equal bundles.
 
-    def in_bundles(self, most: int, random: np.random.RandomState) -> Self:
-        """Deal each stratum's units at random into at most ``most`` equal bundles.
-
-        Random bundles are independent as their units are, so a measure varies as much
-        from sample to sample, while each sample is far quicker to draw.
+        Random bundles are independent as their clusters are, so a measure varies as
+        much from resample to resample, while each is far quicker to draw.
         """
-        bundle_of_unit = np.empty(self.n_units, dtype=np.intp)
+        bundle_of_cluster = np.empty(self.n_clusters, dtype=np.intp)
         strata: list[Positions] = []
-        for stratum in self._strata:
+        for stratum in self.strata:
             dealt = np.arange(len(stratum))
-            if len(stratum) > most:
-                dealt = random.permutation(dealt % most)
+            if len(stratum) > _MOST_BUNDLES:
+                dealt = random.permutation(dealt % _MOST_BUNDLES)
             first = sum(map(len, strata))
-            bundle_of_unit[stratum] = first + dealt
-            strata.append(first + np.arange(min(len(stratum), most)))
-        return type(self)(bundle_of_unit[self._unit_of_row], strata)
+            bundle_of_cluster[stratum] = first + dealt
+            strata.append(first + np.arange(min(len(stratum), _MOST_BUNDLES)))
+        return Resampler(bundle_of_cluster[self.cluster_of_row], strata)
 
     def draw(self, random: np.random.RandomState) -> Positions:
-        """The units of one sample, in the order in which they were drawn."""
-        drawn = [
-            stratum[random.randint(len(stratum), size=len(stratum))]
-            for stratum in self._strata
-        ]
+        """The clusters of one resample, in the order in which they were drawn."""
+        drawn = [s[random.randint(len(s), size=len(s))] for s in self.strata]
         return np.concatenate(drawn)
 
-    def row_weights(self, drawn: Positions) -> Positions:
-        """How often each row is in the sample of these units."""
-        return np.bincount(drawn, minlength=self.n_units)[self._unit_of_row]
-
-    def counts(
-        self, cell_of_row: Positions, n_cells: int, n_samples: int, random_state: Any
-    ) -> Iterator[tuple[Floats, Floats]]:
-        """For each sample, how many rows of each cell it draws and leaves out."""
-        random = check_random_state(random_state)
-        bundled = self.in_bundles(_MOST_UNITS, random)
-        rows_in = sparse.csr_array(
-            (np.ones(len(cell_of_row)), (cell_of_row, bundled._unit_of_row)),
-            shape=(n_cells, bundled.n_units),
-        )
-        for start in range(0, n_samples, _BATCH):
-            times_drawn = np.column_stack(
-                [
-                    np.bincount(bundled.draw(random), minlength=bundled.n_units)
-                    for _ in range(min(_BATCH, n_samples - start))
-                ]
-            )
-            drawn, left_out = rows_in @ times_drawn, rows_in @ (times_drawn == 0)
-            yield from zip(drawn.T, left_out.T, strict=True)
-
-
-def _resampler_for(X: Any, groups: Any) -> Resampler:
-    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-    if groups is None:
-        if n_rows < 2:
-            raise ValueError(f"The bootstrap needs at least two rows, not {n_rows}.")
-        return Resampler.of_rows(n_rows)
-
-    return Resampler.of_groups(as_groups(groups, n_rows, X=X))
+    def times_drawn(self, drawn: Positions) -> Positions:
+        return np.bincount(drawn, minlength=self.n_clusters)
 
 
 @dataclass(frozen=True, eq=False)
 class ScoreBands:
-    """Each band runs from its edge up to the next. On few rows, each score has one."""
+    """Scores pooled into bands, so that counts can be resampled in place of rows.
 
+    Each band runs from its edge up to the next. On few rows, each score has one.
+    """
+
+    sample: Sample
+    positive: Flags
     edges: Array
     band_of_row: Positions
-    positive: Flags
 
     @classmethod
-    def of(cls, positive: Flags, scores: Array, keep: Sequence[Any] = ()) -> Self:
+    def of(
+        cls, sample: Sample, positive: Flags, scores: Array, keep: Sequence[Any] = ()
+    ) -> Self:
         """``keep`` are scores that must be edges."""
         edges = np.unique(scores)
         if len(edges) > MOST_BANDS:
             quantiles = [_quantiles(scores[rows]) for rows in (positive, ~positive)]
             edges = np.unique(np.concatenate([*quantiles, np.array(keep, edges.dtype)]))
-        return cls(edges, edges.searchsorted(scores, side="right") - 1, positive)
+        return cls(sample, positive, edges, edges.searchsorted(scores, "right") - 1)
 
-    def totals(self, values: Array | None = None) -> Floats:
-        """The rows of each band, or the sum of their values."""
-        return np.bincount(self.band_of_row, values).astype(float)
-
-    def samples(
-        self, resampler: Resampler, n_samples: int, random_state: Any
+    def resamples(
+        self, n_resamples: int, random_state: Any, *, by_class: bool
     ) -> Iterator[tuple[Floats, Floats]]:
         """The rows drawn, and those left out, each as a 2 × bands table.
 
         Its first line counts the negatives, and its second the positives.
         """
-        n_bands = len(self.edges)
+        random, n_bands = check_random_state(random_state), len(self.edges)
+        strata = self.positive if by_class else None
+        bundles = Resampler.of(self.sample, strata).in_bundles(random)
         cells = self.positive * n_bands + self.band_of_row
-        for drawn, left in resampler.counts(
-            cells, 2 * n_bands, n_samples, random_state
-        ):
-            yield drawn.reshape(2, -1), left.reshape(2, -1)
+        shape = 2 * n_bands, bundles.n_clusters
+        rows_in = self.sample.crosstab(cells, bundles.cluster_of_row, shape)
+        for start in range(0, n_resamples, _BATCH):
+            draws = [bundles.draw(random) for _ in range(n_resamples)[start:][:_BATCH]]
+            times = np.column_stack(list(map(bundles.times_drawn, draws)))
+            drawn, left_out = (rows_in @ each for each in (times, times == 0))
+            for one, other in zip(drawn.T, left_out.T, strict=True):
+                yield one.reshape(2, -1), other.reshape(2, -1)
 
 
 def _quantiles(scores: Array) -> Array:

@@ -1,9 +1,9 @@
 """Intervals that still hold the truth on small samples and near a measure's limits.
 
-Most start from each unit's *influence*: how far it moves the measure from its expected
-value. The influences add up to 0, and their squares add up to the measure's variance.
-Where a few units make up that sum, as when a model errs on three rows, the variance is
-a poor guess and is usually too small. Each interval here leans on it only so far.
+Most start from each cluster's *influence*: how far it moves the measure from its
+expected value. The influences add up to 0, and their squares add up to the measure's
+variance. Where a few clusters make up that sum, as when a model errs on three rows, it
+is a poor guess and is usually too small. Each interval here leans on it only so far.
 """
 
 from collections.abc import Callable
@@ -34,9 +34,11 @@ class Interval(NamedTuple):
         ends = [self.low, self.high, value]
         return Interval(value, float(np.min(ends)), float(np.max(ends)))
 
-    def excludes(self, number: float, confidence: float, n_looks: int = 1) -> bool:
-        """Whether it does so still, once stretched to allow for several looks."""
-        strict = bonferroni(confidence, n_looks)
+    def excludes(
+        self, number: float, confidence: float, n_comparisons: int = 1
+    ) -> bool:
+        """Whether it does so still, once stretched for several comparisons."""
+        strict = bonferroni(confidence, n_comparisons)
         stretch = margin(1.0, strict) / margin(1.0, confidence)
         reach = self.value - self.low if self.value > number else self.high - self.value
         return bool(abs(self.value - number) > stretch * reach)
@@ -45,108 +47,106 @@ class Interval(NamedTuple):
 UNKNOWN = Interval(np.nan, np.nan, np.nan)
 
 
-def bonferroni(confidence: float, n_looks: int) -> float:
-    """The confidence for each of several looks, if they share the room for error."""
-    return 1 - (1 - confidence) / n_looks
+def bonferroni(confidence: float, n_comparisons: int) -> float:
+    """The confidence for each of several comparisons that share the room for error."""
+    return 1 - (1 - confidence) / n_comparisons
 
 
 @dataclass(frozen=True)
-class Spread:
-    """A variance, the degrees of freedom that it rests on, and the number of units."""
+class Variance:
+    """A variance, the degrees of freedom that it rests on, and how many clusters."""
 
-    variance: float
+    value: float
     df: float
-    n_units: int
+    n_clusters: int
 
     @property
     def error(self) -> float:
-        return float(np.sqrt(self.variance))
+        return float(np.sqrt(self.value))
 
-    def temper(self, size: float, fewest: float) -> float:
-        """Pull an estimated sample size toward a safe one, far if evidence is thin."""
-        if size <= fewest:
+    def shrink(self, size: float, least_size: float) -> float:
+        """Shrink an estimated sample size toward a safe one, the more on few df."""
+        if size <= least_size:
             return size
         trust = self.df / (self.df + 4)
-        return float(size**trust * fewest ** (1 - trust))
+        return float(size**trust * least_size ** (1 - trust))
 
 
-def spread_of(influence: Floats) -> Spread:
-    n_units = len(influence)
+def variance_of(influence: Floats) -> Variance:
+    n_clusters = len(influence)
     squares = influence**2
     total = float(squares.sum())
-    if n_units < 2 or not total > 1e-28:
-        return Spread(0.0, 0.0, n_units)
-    # How many units the total effectively comes from.
-    n_telling = total**2 / float(squares @ squares)
-    df = min(2 * n_telling, n_units - 1)
-    return Spread(total * n_units / (n_units - 1), df, n_units)
+    if n_clusters < 2 or not total > 1e-28:
+        return Variance(0.0, 0.0, n_clusters)
+    # How many clusters the total effectively comes from.
+    n_effective = total**2 / float(squares @ squares)
+    df = min(2 * n_effective, n_clusters - 1)
+    return Variance(total * n_clusters / (n_clusters - 1), df, n_clusters)
 
 
 def agresti_coull(
-    share: float, size: float, confidence: float, n_units: float = np.inf
+    share: float, size: float, confidence: float, n_clusters: float = np.inf
 ) -> tuple[float, float]:
     """The interval of a share of ``size`` independent trials."""
-    z = margin(1.0, confidence, max(n_units - 1, 1) if n_units < 1e3 else np.inf)
+    z = margin(1.0, confidence, max(n_clusters - 1, 1) if n_clusters < 1e3 else np.inf)
     padded = size + z**2
     centre = (share * size + z**2 / 2) / padded
     reach = z * np.sqrt(centre * (1 - centre) / padded)
     return float(max(centre - reach, 0)), float(min(centre + reach, 1))
 
 
-def share_interval(
-    value: float, spread: Spread, fewest: float, confidence: float, lowest: float = 0
+def proportion_interval(
+    value: float,
+    variance: Variance,
+    least_size: float,
+    confidence: float,
+    lowest: float = 0,
 ) -> Interval:
     """For a measure from ``lowest`` to 1, taken as a share of some number of trials.
 
-    That number is the one which would give the measure's variance. ``fewest`` is what
-    the rows are worth at the least.
+    That number is the one which would give the measure's variance. ``least_size`` is
+    the rows' effective size at the worst.
     """
     span = 1 - lowest
     share = float(np.clip((value - lowest) / span, 0, 1))
-    size = fewest
-    if spread.variance > 0 and 0 < share < 1:
-        size = spread.temper(share * (1 - share) * span**2 / spread.variance, fewest)
-    low, high = agresti_coull(share, size, confidence, spread.n_units)
+    size = least_size
+    if variance.value > 0 and 0 < share < 1:
+        size = variance.shrink(
+            share * (1 - share) * span**2 / variance.value, least_size
+        )
+    low, high = agresti_coull(share, size, confidence, variance.n_clusters)
     return Interval(value, min(lowest + span * low, value), lowest + span * high)
 
 
-def skewed_interval(
-    value: float, influence: Floats, jolt: float, confidence: float
+def gamma_interval(
+    value: float, influence: Floats, largest_term: float, confidence: float
 ) -> Interval:
     """For a mean of losses, by Fay and Feuer's (1997) gamma interval.
 
-    The upper end allows for one more unit that adds ``jolt`` to the mean, or as much as
-    the worst one seen did.
+    The upper end allows for one more cluster that adds ``largest_term`` to the mean, or
+    as much as the worst one seen did.
     """
-    spread = spread_of(influence)
+    variance = variance_of(influence)
     tail = upper_tail(confidence)
-    jolt = max(jolt, float(influence.max()))
+    largest_term = max(largest_term, float(influence.max()))
 
     def quantile(level: float, mean: float, variance: float) -> float:
         if mean <= 0 or variance <= 0:
             return mean
         return float(stats.gamma.ppf(level, mean**2 / variance, scale=variance / mean))
 
-    low = quantile(1 - tail, value, spread.variance)
-    high = quantile(tail, value + jolt, spread.variance + jolt**2)
+    low = quantile(1 - tail, value, variance.value)
+    high = quantile(tail, value + largest_term, variance.value + largest_term**2)
     return Interval(value, low, high)
 
 
-def paired_spread(influence: Floats, step: float) -> Spread:
-    """The spread of a difference between two models on the same rows.
+def paired_error(influence: Floats, row_effect: float) -> float:
+    """The standard error of a difference between two models on the same rows.
 
-    Two made-up rows are added, on which each model in turn is ahead by ``step``. Models
+    Two made-up rows are added, on which each in turn is ahead by ``row_effect``. Models
     that happen to agree on every row then still get an interval with some width.
     """
-    return spread_of(np.concatenate([influence, [step, -step]]))
-
-
-def paired_interval(
-    gap: float, influence: Floats, step: float, confidence: float, df: float
-) -> Interval:
-    spread = paired_spread(influence, step)
-    reach = margin(spread.error, confidence, df)
-    return Interval(gap, gap - reach, gap + reach)
+    return variance_of(np.concatenate([influence, [row_effect, -row_effect]])).error
 
 
 def gradient(function: Callable[[Floats], Floats], counts: Floats) -> Floats:

@@ -1,10 +1,12 @@
-"""What is independent in the data: each row, or each group of rows."""
+"""The rows that were observed: which are independent, and what they add up to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ..._base.column_names import name_of
 from ..._base.columns import as_columns
@@ -13,107 +15,124 @@ from ..._base.tables import check_row_order
 from ..._base.types import Array, Flags, Floats, Positions
 from ..._base.warn import warn_caller
 
-# Below these, the spread between groups is itself poorly known.
-FEW_GROUPS = 30
-FEW_GROUPS_OF_A_CLASS = 10
-FEW_EFFECTIVE_GROUPS = 20
+# Below these, the variance between clusters is itself poorly known.
+FEW_CLUSTERS = 30
+FEW_CLUSTERS_OF_A_CLASS = 10
+FEW_EFFECTIVE_CLUSTERS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Units:
-    """The rows' groups, numbered from 0, or None if each row stands alone."""
+class Sample:
+    """Every count, sum and mean over rows that gets an interval is taken here.
 
-    group_of_row: Positions | None = None
+    A *cluster* is one of the user's ``groups``, whose rows are not independent. They
+    are numbered from 0. If ``cluster_of_row`` is None, each row is its own cluster.
+    """
+
+    n_rows: int
+    cluster_of_row: Positions | None = None
     name: str | None = None
 
     @classmethod
-    def of_groups(cls, groups: Array) -> Self:
-        codes, distinct = pd.factorize(groups)
-        return cls(codes if len(distinct) < len(groups) else None)
+    def of(cls, groups: Any, n_rows: int, **beside: Any) -> Self:
+        """From the user's ``groups``, if any, which go with the columns ``beside``."""
+        if groups is None:
+            return cls(n_rows)
+        (column,) = as_columns(groups=groups)
+        n_named = len(column) - int(find_gaps(column).sum())
+        if not len(column) == n_named == n_rows:
+            raise ValueError(
+                f"groups must name a group for each of the {n_rows} rows, but it has "
+                f"{len(column)} values, of which {len(column) - n_named} are missing."
+            )
+        check_row_order(**beside, groups=groups)
+        if (column == column[0]).all():
+            raise ValueError("groups must name at least two groups, but there is one.")
+        return cls(n_rows, _as_clusters(column), name_of(groups))
 
-    @property
-    def noun(self) -> str:
-        return "row" if self.group_of_row is None else "group"
+    def take(self, rows: Array) -> "Sample":
+        """The rows that a mask picks, or all of them in another order."""
+        if self.cluster_of_row is None:
+            return Sample(int(rows.sum()) if rows.dtype == bool else len(rows))
+        clusters = self.cluster_of_row[rows]
+        return Sample(len(clusters), _as_clusters(clusters))
 
-    @property
-    def n_groups(self) -> int | None:
-        return None if self.group_of_row is None else int(self.group_of_row.max()) + 1
+    # Counting. Where a row is put in a *cell*, the cells are numbered from 0.
 
-    def take(self, rows: Array) -> Self:
-        """The units of some of the rows, or of all in another order."""
-        if self.group_of_row is None:
-            return self
-        return self.of_groups(self.group_of_row[rows])
+    def count(self, cell_of_row: Array, n_cells: int = 0, values: Any = None) -> Array:
+        """The rows in each cell, or the sum of their ``values``."""
+        return np.bincount(cell_of_row, values, n_cells)
 
-    def totals(self, values: Array) -> Floats:
-        """A value for each row, summed within each unit."""
-        if self.group_of_row is None:
+    def crosstab(self, first: Array, second: Array, shape: tuple[int, int]) -> Any:
+        """The rows in each pair of cells, as a sparse table."""
+        return sparse.csr_array((np.ones(self.n_rows), (first, second)), shape)
+
+    def total(self, values: Array) -> float:
+        return float(values.sum())
+
+    def mean(self, values: Array) -> float:
+        return self.total(values) / self.n_rows
+
+    def products(self, first: Floats, second: Floats) -> Floats:
+        """The sums over rows, which run along the last axes, of each by each."""
+        return first @ second.T
+
+    def by_cluster(self, values: Array) -> Floats:
+        """The sum of the rows' ``values`` in each cluster."""
+        if self.cluster_of_row is None:
             return np.asarray(values, dtype=float)
-        return np.asarray(np.bincount(self.group_of_row, values), dtype=float)
+        return self.count(self.cluster_of_row, values=values)
 
-    def n_holding(self, rows: Flags) -> int:
-        """How many units have any of these rows."""
-        return int(np.count_nonzero(self.totals(rows)))
+    def influence_on_mean(self, values: Array) -> Floats:
+        return self.by_cluster(values - self.mean(values)) / self.n_rows
 
-    def n_holding_rarer(self, positive: Flags) -> int:
-        """How many units hold the class that fewer hold."""
-        return min(self.n_holding(positive), self.n_holding(~positive))
+    # How much independent evidence the rows hold.
 
-    def least_worth(self, rows: Flags) -> float:
-        """How many independent rows these are worth, if a group's rows are copies.
+    @property
+    def n_clusters(self) -> int | None:
+        clusters = self.cluster_of_row
+        return None if clusters is None else int(clusters.max()) + 1
 
-        This is Kish's effective size: the number of groups, or less if they are uneven.
+    def n_clusters_with(self, rows: Flags) -> int:
+        return int(np.count_nonzero(self.by_cluster(rows)))
+
+    def n_clusters_with_rarer(self, positive: Flags) -> int:
+        """How many clusters hold the class that fewer hold."""
+        return min(self.n_clusters_with(positive), self.n_clusters_with(~positive))
+
+    def effective_size(self, rows: Flags | None = None) -> float:
+        """Kish's effective size of these rows, or of all, if a cluster's are copies.
+
+        That is the number of clusters, or less if they are uneven.
         """
-        sizes = self.totals(rows)
+        sizes = self.by_cluster(np.ones(self.n_rows) if rows is None else rows)
         return float(sizes.sum() ** 2 / max(sizes @ sizes, 1))
 
-    def effective_number(self, n_rows: int) -> float:
-        """The number of units, or fewer if some groups are much larger than others."""
-        return self.least_worth(np.ones(n_rows, dtype=bool))
+    @cached_property
+    def degrees_of_freedom(self) -> float:
+        return max(self.effective_size() - 1, 1)
 
-    def degrees_of_freedom(self, n_rows: int) -> float:
-        return max(self.effective_number(n_rows) - 1, 1)
-
-
-def as_groups(groups: Any, n_rows: int, **beside: Any) -> Array:
-    """A checked column that names two or more groups, for the rows of ``beside``."""
-    (column,) = as_columns(groups=groups)
-    n_named = len(column) - int(find_gaps(column).sum())
-    if not len(column) == n_named == n_rows:
-        raise ValueError(
-            f"groups must name a group for each of the {n_rows} rows, but it has "
-            f"{len(column)} values, of which {len(column) - n_named} are missing."
-        )
-    check_row_order(**beside, groups=groups)
-    if (column == column[0]).all():
-        raise ValueError("groups must name at least two groups, but there is one.")
-    return column
-
-
-def as_units(groups: Any, *, y_true: Any, **beside: Any) -> Units:
-    if groups is None:
-        return Units()
-    column = as_groups(groups, len(y_true), y_true=y_true, **beside)
-    return replace(Units.of_groups(column), name=name_of(groups))
+    def warn_if_few_clusters(self, classes: Array) -> list[str]:
+        """Any warning is returned as well."""
+        if self.n_clusters is None:
+            return []
+        rarest = pd.Series(self.cluster_of_row).groupby(classes).nunique().min()
+        if self.n_clusters < FEW_CLUSTERS:
+            cause = f"There are only {self.n_clusters} groups"
+        elif rarest < FEW_CLUSTERS_OF_A_CLASS:
+            cause = f"One class is in only {rarest} of the groups"
+        elif self.effective_size() < FEW_EFFECTIVE_CLUSTERS:
+            cause = (
+                f"The {self.n_clusters:,} groups are so uneven in size that they count "
+                f"as about {self.effective_size():.0f}"
+            )
+        else:
+            return []
+        effect = "With so few groups the intervals are rough, and may be narrow."
+        warn_caller(message := f"{cause}. {effect}")
+        return [message]
 
 
-def warn_if_few(units: Units, classes: Array) -> list[str]:
-    """Warn if the groups are too few to trust. Any warning is returned as well."""
-    if units.group_of_row is None:
-        return []
-    n_groups = units.n_groups or 0
-    rarest = pd.Series(units.group_of_row).groupby(classes).nunique().min()
-    if n_groups < FEW_GROUPS:
-        cause = f"There are only {n_groups} groups"
-    elif rarest < FEW_GROUPS_OF_A_CLASS:
-        cause = f"One class is in only {rarest} of the groups"
-    elif (n_effective := units.effective_number(len(classes))) < FEW_EFFECTIVE_GROUPS:
-        cause = (
-            f"The {n_groups:,} groups are so uneven in size that they count as about "
-            f"{n_effective:.0f}"
-        )
-    else:
-        return []
-    message = f"{cause}. With so few groups the intervals are rough, and may be narrow."
-    warn_caller(message)
-    return [message]
+def _as_clusters(groups: Array) -> Positions | None:
+    codes, distinct = pd.factorize(groups)
+    return codes if len(distinct) < len(groups) else None

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...._base.probabilities import add_up_to_one
 from ...._base.text import quoted
-from ..leaks import NEARLY_PERFECT
+from ..sections.leaks import NEARLY_PERFECT
 from .candidates import Candidate, Kind, skill_of
 
 # Where nothing is plainly a model, the first of these kinds that is there is taken.

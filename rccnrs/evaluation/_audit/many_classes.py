@@ -1,0 +1,183 @@
+"""The audit of any number of classes: each model's measures over all of them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._base.types import Floats, Positions
+from .._counts.many_classes import OF_ALL_CLASSES, chance_agreement
+from .._probabilities.losses import MeanLoss, log_losses
+from .._ranking.auc import placements
+from .._uncertainty.intervals import (
+    UNKNOWN,
+    Interval,
+    gradient,
+    proportion_interval,
+    variance_of,
+)
+from .class_inputs import Predictions
+from .section import Audit
+
+OF_PROBABILITIES = ("log_loss", "roc_auc", "roc_auc_ovo")
+
+
+class Measured(NamedTuple):
+    """``row_effect`` is about how much one row can change the measure."""
+
+    interval: Interval
+    influence: Floats
+    row_effect: float
+
+
+class ClassModel(NamedTuple):
+    """``places`` are the classes that it gives, as places in the list of classes."""
+
+    places: Positions
+    probabilities: Floats | None
+    measures: dict[str, Measured]
+
+
+@dataclass(frozen=True, eq=False)
+class ManyClassAudit(Audit):
+    """``truth`` has each row's class, as a place in ``classes``."""
+
+    kind = "many classes"
+    models: dict[Any, ClassModel] = field(default_factory=dict, init=False)
+    classes: list[Any]
+    measure: str
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return self.sample.count(self.truth, len(self.classes)).astype(float)
+
+    @cached_property
+    def present(self) -> Positions:
+        return np.flatnonzero(self.sizes)
+
+    @cached_property
+    def effective_sizes(self) -> Floats:
+        """Of each class that is present."""
+        sizes = [self.sample.effective_size(self.truth == k) for k in self.present]
+        return np.array(sizes)
+
+    @cached_property
+    def baseline(self) -> dict[str, float]:
+        """The best that each measure can be by ignoring the rows."""
+        shares = self.sizes[self.present] / self.sizes.sum()
+        found = {"accuracy": shares.max()}
+        found |= dict.fromkeys(["balanced_accuracy", "macro_f1"], 1 / len(shares))
+        found |= {"kappa": 0, "mcc": 0}
+        if any(model.probabilities is not None for model in self.models.values()):
+            found["log_loss"] = -shares @ np.log(shares)
+            found |= {"roc_auc": 0.5, "roc_auc_ovo": 0.5}
+        return {name: float(value) for name, value in found.items()}
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.measure == "log_loss" else 1
+
+    @cached_property
+    def best(self) -> Any:
+        def merit(name: Any) -> float:
+            value = self.models[name].measures[self.measure].interval.value
+            return -np.inf if np.isnan(value) else self.sign * value
+
+        return max(self.models, key=merit)
+
+    def judge(self, predictions: Predictions) -> ClassModel:
+        places, probabilities = predictions
+        found = {name: _of_labels(self, places, name) for name in OF_ALL_CLASSES}
+        if probabilities is not None:
+            found["log_loss"] = log_loss(self, probabilities)
+            found["roc_auc"] = _mean_auc(self, probabilities, by_pairs=False)
+            found["roc_auc_ovo"] = _mean_auc(self, probabilities, by_pairs=True)
+        return ClassModel(places, probabilities, found)
+
+
+def _of_labels(audit: ManyClassAudit, predicted: Positions, name: str) -> Measured:
+    sample, n_classes = audit.sample, len(audit.classes)
+    is_hit = audit.truth == predicted
+    hits = sample.count(audit.truth, n_classes, is_hit)
+    guesses = sample.count(predicted, n_classes).astype(float)
+    totals = np.concatenate([hits, audit.sizes, guesses])
+
+    def measure(counts: Floats) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return OF_ALL_CLASSES[name](*np.split(counts, 3, axis=-1))
+
+    value = float(measure(totals))
+    for_a_hit, for_truth, for_a_guess = np.split(gradient(measure, totals), 3)
+    effects = (
+        for_a_hit[audit.truth] * is_hit
+        + for_truth[audit.truth]
+        + for_a_guess[predicted]
+    )
+    influence = sample.by_cluster(effects - sample.mean(effects))
+
+    if name in ("balanced_accuracy", "macro_f1"):
+        return _over_classes(audit, value, influence, 1.0)
+    # Kappa and MCC are accuracy on a scale that starts below 0.
+    chance = (
+        0.0 if name == "accuracy" else float(chance_agreement(audit.sizes, guesses))
+    )
+    row_effect = 1 / (len(predicted) * (1 - chance))
+    if np.isnan(value):
+        return Measured(UNKNOWN, influence, row_effect)
+    lowest = min(-chance / (1 - chance), value)
+    found = proportion_interval(
+        value,
+        variance_of(influence),
+        audit.sample.effective_size(),
+        audit.confidence,
+        lowest,
+    )
+    return Measured(found._replace(low=max(found.low, -1.0)), influence, row_effect)
+
+
+def _over_classes(
+    audit: ManyClassAudit, value: float, influence: Floats, most: float
+) -> Measured:
+    """For a mean over the classes, where a row can move its class's part by ``most``.
+
+    A rare class whose few rows all fare alike would seem to add no variance. So each
+    class gets a made-up row that fares differently.
+    """
+    row_effects = most / (len(audit.present) * (audit.effective_sizes + 2))
+    # The rare classes limit what the rows are worth to a mean over classes.
+    least_size = float(len(audit.present) ** 2 / (1 / audit.effective_sizes).sum())
+    variance = variance_of(np.concatenate([influence, row_effects]))
+    found = proportion_interval(value, variance, least_size, audit.confidence)
+    return Measured(found, influence, float(row_effects.max()))
+
+
+def log_loss(audit: ManyClassAudit, probabilities: Floats) -> Measured:
+    of_true_class = probabilities[np.arange(len(probabilities)), audit.truth]
+    loss = MeanLoss.of(log_losses(of_true_class), audit.sample)
+    row_effect = 1 / len(probabilities)
+    return Measured(
+        loss.unbounded_interval(audit.confidence), loss.influence, row_effect
+    )
+
+
+def _mean_auc(
+    audit: ManyClassAudit, probabilities: Floats, *, by_pairs: bool
+) -> Measured:
+    """Each class against the rest, where ``by_pairs`` gives the others equal weight."""
+    n_present = len(audit.present)
+    aucs, effects = [], np.zeros(len(audit.truth))
+    for place in audit.present:
+        positive = audit.truth == place
+        # The rows of one stratum share its weight, and are compared with its own mean.
+        strata = audit.truth if by_pairs else positive.astype(np.intp)
+        sizes = np.maximum(audit.sample.count(strata), 1)
+        n_other_strata = n_present - 1 if by_pairs else 1
+        weights = np.where(positive, 1, 1 / n_other_strata) / sizes[strata]
+        _, ranks = np.unique(probabilities[:, place], return_inverse=True)
+        shares = placements(audit.sample, positive, ranks, weights)
+        means = audit.sample.count(strata, values=shares) / sizes
+        aucs.append(means[place if by_pairs else 1])
+        effects += weights * (shares - means[strata])
+    influence = audit.sample.by_cluster(effects / n_present)
+    return _over_classes(audit, float(np.mean(aucs)), influence, 0.25)

@@ -1,0 +1,51 @@
+"""Each model's measures over all the classes, beside those of having no model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from ...._base.text import unused_name
+from ..document import Block
+from ..many_classes import ManyClassAudit
+from ..section import Findings, Plate, Section, interval_plate
+from ..tables import frame_of, interval_tables
+from ..wording import SHRUNK_INTERVAL
+
+
+class Overall(Section):
+    kind = "many classes"
+
+    def measure(self, audit: ManyClassAudit) -> dict[str, Any]:
+        lines = {
+            (name, measure): measured.interval
+            for name, model in audit.models.items()
+            for measure, measured in model.measures.items()
+        }
+        table = frame_of(lines, ["model", "measure"])
+        return {"measures": table, "baseline": audit.baseline}
+
+    def tables(self, found: Findings) -> Iterator[Block]:
+        baseline = pd.DataFrame({"value": pd.Series(found.baseline)})
+        no_model = unused_name("(no model)", found.matrices)
+        overall = pd.concat([found.measures, pd.concat({no_model: baseline})])
+        note = (
+            "Accuracy counts every row alike. Balanced accuracy, macro F1 and AUC "
+            "count every class alike. Kappa and MCC are 0 for guessing. Higher is "
+            "better, except for log loss. The last line is the best that can be had "
+            "from knowing only how common each class is."
+        )
+        yield Block("Overall", note, interval_tables(overall, "model"))
+
+    def figures(self, found: Findings) -> Iterator[Plate]:
+        label = found.measure.replace("_", " ").capitalize()
+        lines = found.measures.xs(found.measure, level="measure")
+        yield interval_plate(lines, label, f"{label} of each model")
+
+    def method(self, audit: ManyClassAudit, found: Findings) -> dict[str, str]:
+        return {
+            "Measures": "Balanced accuracy is the mean recall of the classes, and "
+            "macro F1 their mean F1. Kappa is Cohen's, and MCC is Gorodkin's (2004) "
+            "form of Matthews' correlation. Variances come from the delta method. Each "
+            f"range is {SHRUNK_INTERVAL}"
+        }

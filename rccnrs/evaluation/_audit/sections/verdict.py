@@ -1,0 +1,128 @@
+"""The decision: use the best model, or none, and why. It opens the advice."""
+
+from typing import Any
+
+from ...._base.text import show_number
+from ..._counts.measures import Measure, as_measure
+from ..._ranking.cutoffs import TOLERANCE, merit_of
+from ..._uncertainty.intervals import bonferroni
+from ..many_classes import ManyClassAudit
+from ..section import Findings, Section
+from ..tables import title_of
+from ..two_classes import (
+    RULES,
+    ScoredModel,
+    TwoClassAudit,
+    cutoff_in,
+    gain_over,
+    gives_labels,
+    without_a_model,
+)
+from ..wording import listed, percent_interval, positive_class, show_interval
+
+
+class CutoffVerdict(Section):
+    kind = "two classes"
+
+    def measure(self, audit: TwoClassAudit) -> dict[str, Any]:
+        best, swept = audit.winner, audit.winner.swept
+        cutoff = cutoff_in(swept, best.cutoff, is_given=audit.cutoffs_are_given)
+        rule = f"{'grade' if swept.grades else 'score'} is at least {cutoff}"
+        choice = (
+            f"{audit.best}, calling a row {positive_class(audit.pos_label)} if its "
+            f"{'label says so' if gives_labels(swept) else rule}."
+        )
+        if best.broken_bounds:
+            broken = listed(best.broken_bounds)
+            return _verdict(choice, f"At the cut-off given, none has {broken}.")
+        # The best of several was picked, so each gets a share of the room for error.
+        strict = bonferroni(audit.confidence, len(audit.models))
+        return _verdict(choice, _baseline_objection(best, strict))
+
+    def method(self, audit: TwoClassAudit, found: Findings) -> dict[str, str]:
+        within = f", of those with {listed(audit.bounds)}" if audit.bounds else ""
+        return {
+            "The verdict": f"The best model has the best {audit.measure.name} expected "
+            f"on new rows{within}. It is recommended if the interval of its gain over "
+            "flagging nobody, and over flagging everyone, lies above 0. If one of "
+            "those breaks a bound, or has no such figure, the model must instead beat "
+            "flagging at random: its recall must be clearly above its false positive "
+            "rate. Bonferroni's rule widens the intervals for the number of models. "
+            "The winner's own figures are not corrected for its having won."
+        }
+
+
+class ClassVerdict(Section):
+    kind = "many classes"
+
+    def measure(self, audit: ManyClassAudit) -> dict[str, Any]:
+        own = audit.models[audit.best].measures[audit.measure].interval
+        theirs = audit.baseline[audit.measure]
+        choice = (
+            f"{audit.best}, whose {title_of(audit.measure)} is {show_interval(own)}."
+        )
+        rule = (
+            f"knowing only how common each class is, which gets {show_number(theirs)}"
+        )
+        if not audit.sign * own.value > audit.sign * theirs:
+            return _verdict(choice, f"None beats {rule}.")
+        if not own.excludes(theirs, audit.confidence, len(audit.models)):
+            return _verdict(
+                choice, f"These rows cannot show that the best beats {rule}."
+            )
+        return _verdict(f"{choice} It beats {rule}.", None)
+
+    def method(self, audit: ManyClassAudit, found: Findings) -> dict[str, str]:
+        return {
+            "The verdict": f"The model with the best {audit.measure} is recommended if "
+            "its interval, widened by Bonferroni's rule for the number of models, is "
+            "clear of what can be had without a model."
+        }
+
+
+def _verdict(choice: str, objection: str | None) -> dict[str, Any]:
+    refusal = f"No model is recommended. {objection} The nearest is {choice}"
+    sentence = refusal if objection else f"Recommended: {choice}"
+    return {"recommended": not objection, "advice": [sentence]}
+
+
+def _baseline_objection(best: ScoredModel, confidence: float) -> str | None:
+    """A sentence, unless the model is shown to beat each allowed rule without one."""
+    audit, measure = best.audit, best.audit.measure
+    rules = without_a_model(best.decisions.counts)
+    merits = {r: float(merit_of(c, measure, audit.bounds)) for r, c in rules.items()}
+    allowed = [rule for rule in merits if merits[rule] > -float("inf")]
+    # It must be ahead on the rows that chose its cut-off, and on the others.
+    own = min(measure._sign * best.value(measure), measure._sign * best.held_out)
+
+    for rule in sorted(allowed, key=lambda rule: -merits[rule]):
+        theirs = show_number(measure._sign * merits[rule])
+        if not own > merits[rule] + TOLERANCE:
+            return (
+                f"{RULES[rule].capitalize()} does as well or better: its "
+                f"{measure.name} is {theirs}, against the best model's "
+                f"{show_number(measure._sign * own)}."
+            )
+        if not _is_above_zero(gain_over(rule, measure), best, confidence):
+            return (
+                f"These rows cannot show that the best model beats {RULES[rule]}, "
+                f"whose {measure.name} is {theirs}, against the model's "
+                f"{show_interval(best.on_new_rows(measure))}."
+            )
+    # Where a rule is ruled out, or its measure undefined, chance must be beaten too.
+    return _chance_objection(best, confidence) if len(allowed) < len(rules) else None
+
+
+def _chance_objection(best: ScoredModel, confidence: float) -> str | None:
+    if _is_above_zero(as_measure("youden"), best, confidence):
+        return None
+    recall, fpr = best.on_new_rows("recall"), best.on_new_rows("fpr")
+    return (
+        "These rows cannot show that the best model beats flagging rows at random: it "
+        f"flags {percent_interval(recall)} of the positives, and "
+        f"{percent_interval(fpr)} of the negatives."
+    )
+
+
+def _is_above_zero(measure: Measure, best: ScoredModel, confidence: float) -> bool:
+    return best.decisions.interval(measure, confidence, best.expected_counts).low > 0

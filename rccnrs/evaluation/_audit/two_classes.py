@@ -1,0 +1,240 @@
+"""The audit of two classes: each model's scores, at their best cut-off."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..._base.probabilities import are_probabilities
+from ..._base.text import show_cutoff
+from ..._base.types import Array, Floats, Positions
+from .._counts.decisions import Decisions
+from .._counts.formulas import Cost
+from .._counts.measures import Measure, MeasureLike, as_measure
+from .._probabilities.losses import MeanLoss, brier_of
+from .._ranking.cutoffs import Bound, best_position, merit_of
+from .._ranking.sweep import Sweep, sweep_of_totals
+from .._uncertainty.bootstrap import ScoreBands
+from .._uncertainty.intervals import Interval
+from .section import Audit
+from .subgroup_inputs import Subgroups
+
+FLAG_ALL, FLAG_NONE = "flag everyone", "flag nobody"
+RULES = {FLAG_NONE: "flagging nobody", FLAG_ALL: "flagging everyone"}
+# The rows that a sample leaves out are further from it than new rows are from the data,
+# so the gap between them overstates the optimism. This share of it is Efron's (1983).
+_SHARE_OF_GAP = 0.632
+_COLUMNS = ["average_precision", "break_even", "held_out", "recall_gap", "fpr_gap"]
+
+
+class Scores(NamedTuple):
+    """One model as it was given. ``values`` has any ``grades`` as numbers."""
+
+    values: Array
+    grades: list[Any] | None
+    cutoff: Any
+
+
+@dataclass(frozen=True, eq=False)
+class TwoClassAudit(Audit):
+    """``truth`` says which rows are positive."""
+
+    kind = "two classes"
+    models: dict[Any, "ScoredModel"] = field(default_factory=dict, init=False)
+    pos_label: Any
+    neg_label: Any
+    measure: Measure
+    bounds: list[Bound]
+    cutoffs_are_given: bool
+    subgroups: Subgroups | None
+    n_resamples: int
+    random_state: Any
+
+    @property
+    def costs(self) -> dict[str, float] | None:
+        formula = self.measure.formula
+        if not isinstance(formula, Cost):
+            return None
+        return {"fp": formula.false_alarm, "fn": formula.miss}
+
+    @cached_property
+    def best(self) -> Any:
+        allowed = [name for name, each in self.models.items() if not each.broken_bounds]
+        if not allowed and not self.cutoffs_are_given:
+            limits = ", ".join(map(str, self.bounds))
+            raise ValueError(
+                f"No cut-off has {limits}, in any model. Loosen the bounds."
+            )
+
+        def merit(name: Any) -> tuple[float, float]:
+            model = self.models[name]
+            held_out = self.measure._sign * model.held_out
+            # Models that rank the rows alike tie, so the better probabilities then win.
+            brier = model.brier.value if model.gives_probabilities else np.inf
+            return -np.inf if np.isnan(held_out) else held_out, -brier
+
+        return max(allowed or self.models, key=merit)
+
+    @property
+    def winner(self) -> "ScoredModel":
+        return self.models[self.best]
+
+    def judge(self, predictions: Scores) -> "ScoredModel":
+        scores, grades, cutoff = predictions
+        distinct, ranks = np.unique(scores, return_inverse=True)
+        counts = self.sample.count(2 * ranks + self.truth, 2 * len(distinct))
+        counts = counts.astype(float)
+        swept = sweep_of_totals(distinct, counts[::2], counts[1::2], self.pos_label)
+        swept = replace(swept, grades=grades, neg_label=self.neg_label)
+
+        if self.cutoffs_are_given:
+            cutoff = swept._as_score(cutoff)
+        if gives_labels(swept) and not (self.cutoffs_are_given and 0 < cutoff <= 1):
+            cutoff = 1
+        if cutoff is not None:
+            resamples = self._resample(scores)
+        else:
+            # If it cannot meet the bounds it is still shown, at its best without them.
+            merits = merit_of(swept._counts, self.measure, self.bounds)
+            bounds = self.bounds if merits.max() > -np.inf else []
+            cutoff = swept._best_within(self.measure, bounds).cutoff
+            resamples = replace(self, bounds=bounds)._resample(scores, cutoff)
+        return ScoredModel(self, scores, ranks, swept, cutoff, resamples)
+
+    def _resample(self, scores: Array, *chosen: Any) -> pd.DataFrame:
+        """A line for each resample. Given a ``chosen`` cut-off, each makes its own."""
+        # In order of score, so that the order of the user's rows does not matter.
+        order = np.argsort(scores, kind="stable")
+        sample, positive = self.sample.take(order), self.truth[order]
+        bands = ScoreBands.of(sample, positive, scores[order], chosen)
+        resamples = bands.resamples(self.n_resamples, self.random_state, by_class=True)
+        lines = []
+        for drawn, left_out in resamples:
+            if not drawn.sum(axis=1).all():
+                continue  # The clusters drawn are all of one class.
+            swept = sweep_of_totals(np.arange(drawn.shape[1]), drawn[0], drawn[1], True)
+            line = {name: getattr(swept, name) for name in _COLUMNS[:2]}
+            lines.append(
+                line | self._choose_and_test(swept, left_out) if chosen else line
+            )
+        return pd.DataFrame(lines, columns=_COLUMNS, dtype=float)
+
+    def _choose_and_test(self, drawn: Sweep, left_out: Floats) -> dict[str, float]:
+        """The measure on the rows left out, and how far the rates fall there."""
+        counts = drawn._counts
+        if self.bounds and merit_of(counts, self.measure, self.bounds).max() == -np.inf:
+            return {}
+        best = best_position(counts, self.measure, self.bounds)
+        first_flagged = drawn.cutoffs[best]
+        tn, fn = left_out[:, :first_flagged].sum(axis=1)
+        fp, tp = left_out[:, first_flagged:].sum(axis=1)
+        # Scaled up to all the rows, for measures that are totals and not rates.
+        scaled = np.array([tp, fp, fn, tn]) * (
+            self.sample.n_rows / max(left_out.sum(), 1)
+        )
+        with np.errstate(invalid="ignore"):
+            return {
+                "held_out": float(self.measure._quietly(*scaled)),
+                "recall_gap": drawn.tp[best] / drawn.positives - tp / (tp + fn),
+                "fpr_gap": drawn.fp[best] / drawn.negatives - fp / (fp + tn),
+            }
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredModel:
+    """``ranks`` number its distinct scores from 0, the lowest first."""
+
+    audit: TwoClassAudit
+    scores: Array
+    ranks: Positions
+    swept: Sweep
+    cutoff: Any
+    resamples: pd.DataFrame
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(
+            self.audit.truth, self.scores >= self.cutoff, self.audit.sample
+        )
+
+    @property
+    def broken_bounds(self) -> list[Bound]:
+        return [b for b in self.audit.bounds if not b.allows(self.decisions.counts)]
+
+    @cached_property
+    def expected_counts(self) -> Floats:
+        """The four counts on new rows: without the optimism of a chosen cut-off."""
+        tp, fp, fn, tn = self.decisions.counts
+        sizes = np.array([tp + fn, fp + tn])
+        gaps = self.resamples[["recall_gap", "fpr_gap"]].mean().fillna(0).to_numpy()
+        flagged = np.clip([tp, fp] - _SHARE_OF_GAP * gaps * sizes, 0, sizes)
+        return np.concatenate([flagged, sizes - flagged])
+
+    @cached_property
+    def held_out(self) -> float:
+        """The audit's measure on new rows."""
+        mean = float(self.resamples["held_out"].mean())
+        # Under a bound, the resamples' cut-offs stray too far to speak for the one
+        # chosen. A ratio's mean is lost to one resample that divides by 0.
+        if self.audit.bounds or not np.isfinite(mean):
+            return float(self.audit.measure._quietly(*self.expected_counts))
+        return mean
+
+    def value(self, measure: MeasureLike) -> float:
+        """A measure at the cut-off, on the rows given."""
+        return float(as_measure(measure)._quietly(*self.decisions.counts))
+
+    def on_new_rows(self, measure: MeasureLike) -> Interval:
+        """The same as it can be expected on other rows."""
+        measure, audit = as_measure(measure), self.audit
+        found = self.decisions.interval(measure, audit.confidence, self.expected_counts)
+        return found.showing(self.held_out) if measure == audit.measure else found
+
+    @property
+    def gives_probabilities(self) -> bool:
+        is_coded = self.swept.grades or gives_labels(self.swept)
+        return not is_coded and are_probabilities(self.swept.cutoffs)
+
+    @property
+    def probabilities(self) -> Floats:
+        return self.scores.astype(float).clip(0, 1)
+
+    @cached_property
+    def brier(self) -> MeanLoss:
+        return brier_of(self.audit.truth, self.probabilities, self.audit.sample)
+
+
+def gives_labels(swept: Sweep) -> bool:
+    """Whether the scores are bare 0s and 1s."""
+    return not swept.grades and bool(np.isin(swept.cutoffs[:3], [0, 1]).all())
+
+
+def cutoff_in(swept: Sweep, cutoff: float, *, is_given: bool) -> str:
+    if gives_labels(swept):
+        return "none: labels"
+    if swept.grades and cutoff in range(len(swept.grades)):
+        return str(swept.grades[int(cutoff)])
+    return str(cutoff) if is_given else show_cutoff(cutoff, swept.cutoffs)
+
+
+def without_a_model(counts: Iterable[Any]) -> dict[str, Floats]:
+    """On rows with this tp, fp, fn and tn, those of each rule that needs no model."""
+    tp, fp, fn, tn = counts
+    none = np.zeros_like(tp)
+    return {
+        FLAG_NONE: np.array([none, none, tp + fn, fp + tn]),
+        FLAG_ALL: np.array([tp + fn, fp + tn, none, none]),
+    }
+
+
+def gain_over(rule: str, measure: Measure) -> Measure:
+    """By how much some counts beat a rule without a model, on the same rows."""
+
+    def gain(*counts: Floats) -> Floats:
+        theirs = measure._quietly(*without_a_model(counts)[rule])
+        return measure._sign * (measure._quietly(*counts) - theirs)
+
+    return Measure("gain", gain)

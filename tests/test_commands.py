@@ -58,7 +58,7 @@ def test_a_copy_holds_exactly_the_files_that_git_tracks(tmp_path):
     command = ["git", "ls-files", "book", "_config.yml", "_toc.yml"]
     tracked = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
     main(["book", str(tmp_path)])
-    assert files_in(tmp_path) == set(tracked), "Update the list in pyproject.toml."
+    assert files_in(tmp_path) == set(tracked), "See include in pyproject.toml."
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="it builds with uv")

@@ -62,14 +62,6 @@ class ERC1Classifier(VotingEnsemble):
         -------
         ERC1Classifier
             This model, now fitted.
-
-        Examples
-        --------
-        >>> from rccnrs import ERC1Classifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> model = ERC1Classifier(n_folds=3).fit(X, y)
-        >>> [len(fold) for fold in model.folds_]
-        [5, 5, 4]
         """
         X, labels = self._start_fit(X, y)
         self._fit_voters(self._trainer.learn_table(X), labels)

@@ -146,14 +146,6 @@ class ERC3Classifier(FoldEnsemble):
         -------
         ndarray of shape (n_rows,)
             One of ``classes_`` for each row.
-
-        Examples
-        --------
-        >>> from rccnrs import ERC3Classifier, datasets
-        >>> X, y = datasets.load("voting")
-        >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
-        >>> model.predict(X[-4:-2]).tolist()
-        ['democrat', 'republican']
         """
         return self._ask("predict", X)
 
@@ -172,14 +164,6 @@ class ERC3Classifier(FoldEnsemble):
         -------
         ndarray of shape (n_rows, n_classes)
             A column for each class, in the order of ``classes_``.
-
-        Examples
-        --------
-        >>> from rccnrs import ERC3Classifier, datasets
-        >>> X, y = datasets.load("voting")
-        >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
-        >>> model.predict_proba(X[-4:-2]).round(2).tolist()
-        [[0.98, 0.02], [0.01, 0.99]]
         """
         return self._ask("predict_proba", X)
 
@@ -200,14 +184,6 @@ class ERC3Classifier(FoldEnsemble):
             What the final model's own method returns. For RCCNRS, two classes give one
             score for each row, which is positive for ``classes_[1]``. More classes give
             a column each, in the order of ``classes_``.
-
-        Examples
-        --------
-        >>> from rccnrs import ERC3Classifier, datasets
-        >>> X, y = datasets.load("voting")
-        >>> model = ERC3Classifier().fit(X[:100], y[:100], X_unlabeled=X[100:])
-        >>> model.decision_function(X[-4:-2]).round(2).tolist()
-        [-0.39, 0.43]
         """
         return self._ask("decision_function", X)
 

@@ -135,14 +135,6 @@ class RCCNRSClassifier(Classifier):
         -------
         RCCNRSClassifier
             This model, now fitted.
-
-        Examples
-        --------
-        >>> from rccnrs import RCCNRSClassifier
-        >>> X = [["red", "round"], ["red", "long"], ["green", "long"]]
-        >>> model = RCCNRSClassifier().fit(X, ["ripe", "ripe", "unripe"])
-        >>> model.representative_indices_.tolist(), model.thresholds_.tolist()
-        ([0, 2], [0.5, 1.0])
         """
         X, classes, labels = check_training_data(self, X, y)
         self._fit_encoded(self._learn_encoding(X), classes, labels)
@@ -163,14 +155,6 @@ class RCCNRSClassifier(Classifier):
         -------
         ndarray of shape (n_rows,)
             One of ``classes_`` for each row.
-
-        Examples
-        --------
-        >>> from rccnrs import RCCNRSClassifier
-        >>> X = [["red", "round"], ["red", "long"], ["green", "long"]]
-        >>> model = RCCNRSClassifier().fit(X, ["ripe", "ripe", "unripe"])
-        >>> model.predict([["green", "round"], ["green", "long"]]).tolist()
-        ['ripe', 'unripe']
         """
         winners = self._winners(self._encode(X))
         return np.asarray(self.classes_[winners])
@@ -193,14 +177,6 @@ class RCCNRSClassifier(Classifier):
             A column for each class, in the order of ``classes_``. Two classes give one
             number for each row: the second's score less the first's. A positive number
             then means ``classes_[1]``.
-
-        Examples
-        --------
-        >>> from rccnrs import RCCNRSClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> model = RCCNRSClassifier().fit(X, y)
-        >>> model.classes_.tolist(), model.decision_function(X[:3]).round(2).tolist()
-        (['no', 'yes'], [-0.4, -0.65, 0.4])
         """
         scores = block_by_block(self._closeness, self._encode(X), len(self.classes_))
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
@@ -218,14 +194,6 @@ class RCCNRSClassifier(Classifier):
         ndarray of shape (n_rows, n_classes)
             A column for each class, in the order of ``classes_``. Each row adds up to
             1.
-
-        Examples
-        --------
-        >>> from rccnrs import RCCNRSClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> model = RCCNRSClassifier().fit(X, y)
-        >>> model.classes_.tolist(), model.predict_proba(X[:1]).round(2).tolist()
-        (['no', 'yes'], [[0.98, 0.02]])
         """
         return block_by_block(self._probabilities, self._encode(X), len(self.classes_))
 

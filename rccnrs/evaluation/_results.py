@@ -64,13 +64,6 @@ class Estimate(Result):
         The upper end, also kept within that range.
     standard_error : float
         The estimated standard deviation of ``value``.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import auc_interval
-    >>> auc = auc_interval([1, 0] * 20, [6, 5, 4, 3, 1, 2, 7, 0] * 5)
-    >>> auc.value, round(auc.low, 2), round(auc.high, 2)
-    (0.75, 0.59, 0.91)
     """
 
     value: float

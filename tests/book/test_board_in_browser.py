@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from rccnrs import display, evaluation
 from rccnrs.cli import main
-from rccnrs.evaluation._counts.measures import _BY_NAME
+from rccnrs.evaluation._counts.measures import NAMED
 
 RANDOM = np.random.RandomState(0)
 TRUTH = RANDOM.rand(200) < 0.3
@@ -69,7 +69,7 @@ def set_field(board, label, value):
 @pytest.mark.parametrize("model", SWEEPS)
 def test_every_measure_at_every_distinct_score(show, model):
     cost = evaluation.expected_cost(fp=2, fn=7)
-    measures = [*_BY_NAME.values(), evaluation.f_beta(0.3), cost]
+    measures = [*NAMED.values(), evaluation.f_beta(0.3), cost]
     board = show(SWEEPS, measures=measures, best_by=cost)
     board.get_by_label("Model").select_option(model)
     slider = board.locator("svg.scores")
@@ -94,7 +94,7 @@ def test_the_buttons_follow_the_costs_and_the_prevalence(show, model):
         weights = np.where(TRUTH, share / TRUTH.mean(), (1 - share) / (~TRUTH).mean())
         swept = evaluation.sweep(TRUTH, SCORES[model], sample_weight=weights)
         cost = evaluation.expected_cost(fp=fp, fn=fn)
-        matrix = assert_agrees(board, swept, [cost, _BY_NAME["precision"]])
+        matrix = assert_agrees(board, swept, [cost, NAMED["precision"]])
         assert matrix.tp == swept.at(swept.best_cutoff(cost).cutoff).tp
         if model == "graded":
             odds = fp * weights[~TRUTH][0] / (fn * weights[TRUTH][0])

@@ -17,7 +17,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from rccnrs import evaluation as ev
-from rccnrs.evaluation._counts.measures import _BY_NAME
+from rccnrs.evaluation._counts.measures import NAMED
 
 
 def printed(report):
@@ -253,7 +253,7 @@ def test_a_polars_frame_of_scores():
 
 
 @pytest.mark.parametrize(
-    "measure", [*_BY_NAME.values(), ev.f_beta(2), ev.expected_cost(fp=1, fn=5)], ids=str
+    "measure", [*NAMED.values(), ev.f_beta(2), ev.expected_cost(fp=1, fn=5)], ids=str
 )
 def test_every_measure_pickles(measure):
     restored = pickle.loads(pickle.dumps(measure))

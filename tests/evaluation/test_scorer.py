@@ -22,7 +22,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import Pipeline
 
 from rccnrs import evaluation as ev
-from rccnrs.evaluation._counts.measures import _BY_NAME
+from rccnrs.evaluation._counts.measures import NAMED
 
 X, Y = make_classification(200, 5, weights=[0.7], flip_y=0.2, random_state=0)
 # The positive class sorts first, which is the case that scikit-learn must be told of.
@@ -140,7 +140,7 @@ def test_a_model_without_probabilities_can_be_ranked():
     assert_allclose(folds(ev.scorer("roc_auc"), Y, model), folds("roc_auc", Y, model))
 
 
-@pytest.mark.parametrize("measure", [*_BY_NAME, COST], ids=str)
+@pytest.mark.parametrize("measure", [*NAMED, COST], ids=str)
 def test_every_measure_tunes_a_threshold(measure):
     model = LogisticRegression().fit(X, LABELS)
     options = {"scoring": ev.scorer(measure, "bad"), "cv": "prefit", "refit": False}

@@ -45,7 +45,7 @@ def test_a_file_cut_anywhere_is_completed(finished, kept):
 def test_finished_splits_are_not_run_again(finished):
     header, first, *rest = finished.read_text().splitlines(keepends=True)
     marked = first.rstrip() + "00\n"
-    finished.write_text("".join([header, marked, *rest[:9]]))
+    finished.write_text("".join([header, marked, *rest[:9]]), newline="")
     main([*SMALL, "-o", str(finished)])
     assert finished.read_text() == "".join([header, marked, *rest])
 
@@ -83,7 +83,7 @@ def test_other_settings_are_refused(finished, capsys, change, message):
 def test_files_that_are_not_ours_are_left_alone(finished, capsys):
     lines = finished.read_text().splitlines(keepends=True)
     edited = "".join(lines[:3] + lines[4:])
-    finished.write_text(edited)
+    finished.write_text(edited, newline="")
     assert main([*SMALL, "-o", str(finished)]) == 1
     assert "Line 4" in capsys.readouterr().err
     finished.with_suffix(".settings.json").unlink()

@@ -57,16 +57,6 @@ class FoldEnsemble(Classifier):
         -------
         ndarray of shape (n_rows, n_members)
             Class labels, with a column for each member in the order of ``estimators_``.
-
-        Examples
-        --------
-        ERC1, ERC2 and ERC3 all have this method.
-
-        >>> from rccnrs import ERC1Classifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> model = ERC1Classifier(n_folds=3).fit(X, y)
-        >>> model.member_predictions(X.head(2)).tolist()
-        [['no', 'no', 'no'], ['no', 'yes', 'no']]
         """
         ballots = self._ballots(self._prepare(X), self.estimators_)
         return np.asarray(self.classes_[ballots.T])
@@ -176,15 +166,6 @@ class VotingEnsemble(FoldEnsemble):
         -------
         ndarray of shape (n_rows,)
             One of ``classes_`` for each row.
-
-        Examples
-        --------
-        ERC1 and ERC2 both have this method.
-
-        >>> from rccnrs import ERC1Classifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> ERC1Classifier(n_folds=3).fit(X, y).predict(X.head(3)).tolist()
-        ['no', 'no', 'yes']
         """
         _, winners = self._vote(self._prepare(X))
         return np.asarray(self.classes_[winners])
@@ -202,16 +183,6 @@ class VotingEnsemble(FoldEnsemble):
         ndarray of shape (n_rows, n_classes)
             A column for each class, in the order of ``classes_``. Each row adds up to
             1. Where a tie-break decides, the winner is ahead by at most 1e-9.
-
-        Examples
-        --------
-        ERC1 and ERC2 both have this method.
-
-        >>> from rccnrs import ERC1Classifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> model = ERC1Classifier(n_folds=3).fit(X, y)
-        >>> model.predict_proba(X.head(2)).round(2).tolist()
-        [[1.0, 0.0], [0.67, 0.33]]
         """
         ballots, winners = self._vote(self._prepare(X))
         return vote_shares(ballots, winners, len(self.classes_))

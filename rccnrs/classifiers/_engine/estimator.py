@@ -50,14 +50,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         -------
         float
             The accuracy, from 0 to 1.
-
-        Examples
-        --------
-        >>> from rccnrs import RCCNRSClassifier, datasets
-        >>> X, y = datasets.load("voting")
-        >>> model = RCCNRSClassifier().fit(X[:300], y[:300])
-        >>> round(model.score(X[300:], y[300:]), 2)
-        0.89
         """
         predicted = self.predict(X)
         check_row_order(X=X, y=y, sample_weight=sample_weight)

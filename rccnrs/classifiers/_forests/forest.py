@@ -39,16 +39,6 @@ class Forest(Classifier, ABC, Generic[Member, Queries]):
         -------
         ndarray of shape (n_rows,)
             One of ``classes_`` for each row.
-
-        Examples
-        --------
-        >>> from rccnrs import PrecedentForestClassifier, RepresentativeForestClassifier
-        >>> from rccnrs.datasets import load
-        >>> X, y = load("weather")
-        >>> for Forest in PrecedentForestClassifier, RepresentativeForestClassifier:
-        ...     print(Forest().fit(X, y).predict(X.head(3)).tolist())
-        ['no', 'no', 'yes']
-        ['no', 'no', 'yes']
         """
 
         def winners(queries: Queries) -> Array:
@@ -70,17 +60,6 @@ class Forest(Classifier, ABC, Generic[Member, Queries]):
         ndarray of shape (n_rows, n_classes)
             A column for each class, in the order of ``classes_``. Each row adds up to
             1.
-
-        Examples
-        --------
-        >>> from rccnrs import PrecedentForestClassifier, RepresentativeForestClassifier
-        >>> from rccnrs.datasets import load
-        >>> X, y = load("weather")
-        >>> for Forest in PrecedentForestClassifier, RepresentativeForestClassifier:
-        ...     forest = Forest().fit(X, y)
-        ...     print(forest.classes_.tolist(), forest.predict_proba(X).shape)
-        ['no', 'yes'] (14, 2)
-        ['no', 'yes'] (14, 2)
         """
         return block_by_block(self._probabilities, self._encode(X), len(self.classes_))
 
@@ -98,17 +77,6 @@ class Forest(Classifier, ABC, Generic[Member, Queries]):
             A column for each class, in the order of ``classes_``. Every stage uses the
             corrections of the whole forest, so the last one equals
             :meth:`predict_proba`.
-
-        Examples
-        --------
-        >>> from rccnrs import PrecedentForestClassifier, RepresentativeForestClassifier
-        >>> from rccnrs.datasets import load
-        >>> X, y = load("weather")
-        >>> for Forest in PrecedentForestClassifier, RepresentativeForestClassifier:
-        ...     forest = Forest(n_estimators=3).fit(X, y)
-        ...     print([stage.shape for stage in forest.staged_predict_proba(X)])
-        [(14, 2), (14, 2), (14, 2)]
-        [(14, 2), (14, 2), (14, 2)]
         """
         running_votes = accumulate(self._votes_by_member(self._encode(X)))
         return map(self._as_probabilities, running_votes)

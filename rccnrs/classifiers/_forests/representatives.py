@@ -116,14 +116,6 @@ class RepresentativeForestClassifier(Forest[RCCNRSClassifier, Rows]):
         -------
         RepresentativeForestClassifier
             This model, now fitted.
-
-        Examples
-        --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=3).fit(X, y)
-        >>> len(X), [len(sample) for sample in forest.estimators_samples_]
-        (14, [11, 11, 11])
         """
         check_count("n_estimators", self.n_estimators, 1)
         X, self.classes_, labels = check_training_data(self, X, y)
@@ -153,14 +145,6 @@ class RepresentativeForestClassifier(Forest[RCCNRSClassifier, Rows]):
         -------
         ndarray of shape (n_rows, n_members)
             Class labels, with a column for each member in the order of ``estimators_``.
-
-        Examples
-        --------
-        >>> from rccnrs import RepresentativeForestClassifier, datasets
-        >>> X, y = datasets.load("weather")
-        >>> forest = RepresentativeForestClassifier(n_estimators=3).fit(X, y)
-        >>> forest.member_predictions(X.head(2)).tolist()
-        [['yes', 'no', 'no'], ['yes', 'no', 'no']]
         """
         queries = self._encode(X)
         ballots = [

@@ -15,10 +15,11 @@ from ..._base.checks import check_choice, sweeps_by_name
 from ..._base.limits import MOST_LINES_NAMED
 from ..._base.text import show_cutoff
 from ...evaluation import Sweep, UndefinedMeasureWarning, expected_cost
+from ...evaluation._counts.measures import as_measure
 from .._explorers.frames import Frames, render_still
 from .._plots.names import both_names, shortened
 from .._plots.style import STYLE
-from .measures import costs_of, describe_measure, is_built_in
+from .measures import describe_measure, is_built_in
 from .still import CURVES, draw_still
 from .stops import describe_model
 
@@ -106,7 +107,8 @@ def decision_board(
     opening = _Opening.of(sweeps, cutoff)
     if best_by is None:
         best_by = opening.best_by
-    costs = costs_of(best_by) or {"fp": 1.0, "fn": 1.0}
+    costs = as_measure(best_by)._costs or {"fp": 1, "fn": 1}
+    costs = {mistake: float(cost) for mistake, cost in costs.items()}
     cost = expected_cost(**costs)
 
     shown = list(measures)

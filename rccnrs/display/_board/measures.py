@@ -1,12 +1,10 @@
 """Telling the browser which measure is meant. It knows the package's own formulas."""
 
-from contextlib import suppress
 from typing import Any
 
-from ...evaluation import ConfusionMatrix
+from ...evaluation._counts.formulas import Cost, FBeta
+from ...evaluation._counts.measures import NAMED, MeasureLike, as_measure
 
-# Any matrix will do, so long as different measures give different values on it.
-_PROBE = ConfusionMatrix([[7, 3], [2, 11]], labels=[True, False])
 _LABELS = {
     "cost": "cost per row",
     "flagged": "share flagged",
@@ -20,38 +18,24 @@ _LABELS = {
 }
 
 
-def costs_of(measure: Any) -> dict[str, float] | None:
-    """The two costs, if ``measure`` came from ``expected_cost``."""
-    formula: Any = getattr(measure, "formula", None)
-    if not hasattr(formula, "false_alarm"):
-        return None
-    return {"fp": float(formula.false_alarm), "fn": float(formula.miss)}
+def is_built_in(measure: MeasureLike) -> bool:
+    own = as_measure(measure)
+    is_named = own.name in NAMED and NAMED[own.name].formula == own.formula
+    return is_named or isinstance(own.formula, Cost | FBeta)
 
 
-def is_built_in(measure: Any) -> bool:
-    if costs_of(measure) or _beta_of(measure):
-        return True
-    value = _PROBE.measure(measure)  # This refuses a name that does not exist.
-    with suppress(ValueError):
-        return _PROBE.measure(_name_of(measure)) == value
-    return False
-
-
-def describe_measure(measure: Any) -> dict[str, Any]:
-    name = _name_of(measure)
-    if not is_built_in(measure):
+def describe_measure(measure: MeasureLike) -> dict[str, Any]:
+    own = as_measure(measure)
+    if not is_built_in(own):
         raise ValueError(
-            f"The board computes in the browser, which cannot run your own {name!r}. "
-            'Use a named measure such as "kappa", f_beta or expected_cost.'
+            "The board computes in the browser, which cannot run your own "
+            f'{own.name!r}. Use a named measure such as "kappa", f_beta or '
+            "expected_cost."
         )
-    if beta := _beta_of(measure):
-        return {"name": name, "label": name.upper(), "beta": float(beta)}
-    return {"name": name, "label": _LABELS.get(name, name.replace("_", " "))}
-
-
-def _name_of(measure: Any) -> str:
-    return str(_PROBE.per_class(measure).columns[0])
-
-
-def _beta_of(measure: Any) -> float | None:
-    return getattr(getattr(measure, "formula", None), "beta", None)
+    if isinstance(own.formula, FBeta):
+        beta = float(own.formula.beta)
+        return {"name": own.name, "label": own.name.upper(), "beta": beta}
+    return {
+        "name": own.name,
+        "label": _LABELS.get(own.name, own.name.replace("_", " ")),
+    }

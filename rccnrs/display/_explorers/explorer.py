@@ -98,12 +98,6 @@ class Explorer:
         -------
         matplotlib.figure.Figure
             A new figure, which you may change or save.
-
-        Examples
-        --------
-        >>> from rccnrs.teaching import explore_test_size
-        >>> explore_test_size([1, 1, 0], [1, 0, 0]).figure(0).axes[0].get_ylabel()
-        'Relative chance'
         """
         with drawing():
             return self._frames.figure(index)

@@ -11,64 +11,9 @@ from ...evaluation import MulticlassReport, Report
 from ...evaluation._audit.section import Plate
 from .._board.board import decision_board
 from .._explorers.frames import as_image, drawing
+from .._web import read_file
 from .figures import WIDTH, draw_plate
 
-_STYLE = """
-body {font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
-  max-width: 48rem; margin: 0 auto; padding: 0.5rem 0.9rem 2rem}
-h1 {font-size: 1.5rem; margin: 0.6em 0}
-h1, dd, figcaption, .description {overflow-wrap: anywhere}
-main {overflow-wrap: break-word}
-h2 {font-size: 1.1em; font-weight: 600; margin: 1.6em 0 0.4em}
-ul {padding-left: 1.2em}
-li, section p {margin: 0.4em 0}
-table {font-size: 0.92em}
-.figures {display: grid; gap: 1.5rem;
-  grid-template-columns: repeat(auto-fill, minmax(min(19rem, 100%), 1fr))}
-figure {margin: 0}
-.wide {grid-column: 1 / -1}
-img {width: 100%}
-.description p {margin: 0.4em 0}
-.description, figcaption, footer {font-size: 0.88em; color: #444}
-dt {font-weight: 600}
-dd {margin: 0 0 0.8em}
-@page {margin: 18mm}
-@media print {
-  body {font-size: 10pt; max-width: none; padding: 0}
-  .board {display: none}
-  .figures {display: block}
-  figure {display: inline-block; width: 48%; margin: 0 1% 1em 0; vertical-align: top}
-  .wide {width: 80%}
-  body .rccnrs-report .scroll {overflow: visible; break-inside: avoid}
-  figure, tr {break-inside: avoid}
-  /* Not every browser keeps a heading with what follows, but all keep a box whole. */
-  section, dl div {break-inside: avoid}
-  h2, dt, .heading, .heading + p {break-after: avoid}
-}
-"""
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>{style}</style>
-</head>
-<body>
-<main>
-<h1>{title}</h1>
-{description}
-{verdict_and_tables}
-{board}
-<section><h2>Figures</h2>
-<div class="figures">{figures}</div></section>
-<section><h2>How this was computed</h2>
-<dl>{methods}</dl></section>
-</main>
-<footer>Made with rccnrs {version}.</footer>
-</body>
-</html>
-"""
 _BOARD = """<section class="board">
 <h2>Try another cut-off</h2>
 <p>The board counts on the rows that were audited. A cut-off that you choose here will
@@ -130,9 +75,9 @@ def save_report(
     board_html = ""
     if board and isinstance(report, Report):
         board_html = _BOARD.format(decision_board(report)._repr_html_())
-    page = _PAGE.format(
+    page = read_file("report.html").format(
         title=escape(title),
-        style=_STYLE,
+        style=read_file("report.css"),
         description=_description_as_html(description),
         verdict_and_tables=report._repr_html_(),
         board=board_html,

@@ -1,4 +1,4 @@
-"""Outputs that run in the reader's browser, with no kernel and no network."""
+"""The pages, styles and scripts that a browser shows, without kernel or network."""
 
 import json
 import re
@@ -22,7 +22,7 @@ def embed(name: str, data: Any, picture: str, caption: str, alt: str) -> str:
     The script draws over ``picture``, an image's address. Where scripts are not
     allowed, as in an untrusted notebook, the picture remains and says what to do.
     """
-    style = _read("shared.css") + _read(f"{name}.css")
+    style = read_file("shared.css") + read_file(f"{name}.css")
     arguments = f"{_as_json(style)}, {_as_json(data)}"
     return (
         f'<div class="rccnrs-{name}" data-lm-suppress-shortcuts="true">'
@@ -37,19 +37,19 @@ def embed(name: str, data: Any, picture: str, caption: str, alt: str) -> str:
 
 def _script(name: str) -> str:
     """A module and those that it imports, as one script that a notebook can hold."""
-    joined = "\n".join(map(_read, _modules(f"{name}.js")))
+    joined = "\n".join(map(read_file, _modules(f"{name}.js")))
     return re.sub(r"^export ", "", _IMPORT.sub("", joined), flags=re.MULTILINE)
 
 
 def _modules(file: str) -> list[str]:
     """The files that ``file`` needs, each once, and then the file itself."""
-    imported = _IMPORT.findall(_read(file))
+    imported = _IMPORT.findall(read_file(file))
     needed = [module for each in imported for module in _modules(each)]
     return list(dict.fromkeys([*needed, file]))
 
 
 @cache
-def _read(file: str) -> str:
+def read_file(file: str) -> str:
     return (files(__name__) / file).read_text("utf-8")
 
 

@@ -46,15 +46,6 @@ class Kappa(Estimate):
         Landis and Koch's (1977) word for the value, which is a convention only.
     n_dropped : int
         How many subjects ``drop_incomplete`` left out.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import ConfusionMatrix
-    >>> kappa = ConfusionMatrix([[20, 5], [10, 15]]).kappa()
-    >>> round(kappa.observed, 2), round(kappa.chance, 2), round(kappa.value, 2)
-    (0.7, 0.5, 0.4)
-    >>> round(kappa.low, 2), round(kappa.high, 2)
-    (0.15, 0.65)
     """
 
     observed: float

@@ -26,13 +26,6 @@ class Concordance(Result):
         Its tail probability, which is rough below about seven subjects.
     n_dropped : int
         How many subjects ``drop_incomplete`` left out.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import kendall_w
-    >>> found = kendall_w([[1, 1, 2], [2, 3, 1], [3, 2, 3], [4, 4, 4]])
-    >>> round(found.value, 3), round(found.statistic, 1), round(found.pvalue, 3)
-    (0.778, 7.0, 0.072)
     """
 
     value: float

@@ -121,16 +121,6 @@ class Report(BaseReport):
         The level of the intervals, and of the tests behind the advice.
     methods : dict
         How each part was computed, in words.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import report
-    >>> y = [1, 1, 1, 1, 0, 1, 0, 0, 0, 0]
-    >>> found = report(y, {"mine": [9, 8, 7, 6, 5, 4, 3, 2, 1, 0]})
-    >>> found.model, found.cutoff, found.measure.name
-    ('mine', 6, 'kappa')
-    >>> found.measures.loc["mine", "value"].round(2).to_dict()
-    {'roc_auc': 0.96, 'average_precision': 0.97, 'break_even': 0.8}
     """
 
     measures: pd.DataFrame
@@ -208,15 +198,6 @@ class MulticlassReport(BaseReport):
         The level of the intervals, and of the tests behind the advice.
     methods : dict
         How each part was computed, in words.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import multiclass_report
-    >>> y = ["cat", "dog", "hen"] * 20
-    >>> found = multiclass_report(y, {"mine": ["cat", "dog", "dog"] * 20})
-    >>> recalls = found.by_class.xs("recall", level="measure")
-    >>> recalls.loc["mine", "value"].to_dict()
-    {'cat': 1.0, 'dog': 1.0, 'hen': 0.0}
     """
 
     advice: list[str]

@@ -12,7 +12,6 @@ from ..._base.probabilities import are_probabilities
 from ..._base.text import show_cutoff
 from ..._base.types import Array, Floats, Positions
 from .._counts.decisions import Decisions
-from .._counts.formulas import Cost
 from .._counts.measures import Measure, MeasureLike, as_measure
 from .._probabilities.losses import MeanLoss, brier_of
 from .._ranking.cutoffs import Bound, best_position, merit_of
@@ -52,13 +51,6 @@ class TwoClassAudit(Audit):
     subgroups: Subgroups | None
     n_resamples: int
     random_state: Any
-
-    @property
-    def costs(self) -> dict[str, float] | None:
-        formula = self.measure.formula
-        if not isinstance(formula, Cost):
-            return None
-        return {"fp": formula.false_alarm, "fn": formula.miss}
 
     @cached_property
     def best(self) -> Any:

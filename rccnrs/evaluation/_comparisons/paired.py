@@ -36,13 +36,6 @@ class Difference(Result):
         The test statistic, positive when ``a`` is ahead.
     pvalue : float
         The chance of so large a gap if the two were equally good.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import mcnemar_test
-    >>> test = mcnemar_test([1] * 8, [1] * 8, [1, 1, 0, 0, 0, 0, 0, 0])
-    >>> test.difference, round(test.low, 2), round(test.high, 2)
-    (0.75, 0.19, 1.0)
     """
 
     difference: float

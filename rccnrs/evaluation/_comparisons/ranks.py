@@ -47,16 +47,6 @@ class RankTest:
         The number of tables, which are the units of every test here.
     confidence : float
         The level behind ``differ``.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import rank_test
-    >>> results = {"old": [70, 81, 62, 90, 55, 77], "new": [72, 85, 63, 93, 60, 83]}
-    >>> test = rank_test(results)
-    >>> test.n_tables, round(test.pvalue, 3)
-    (6, 0.014)
-    >>> test.pairs[["wins", "losses", "differ"]].to_dict("index")
-    {('old', 'new'): {'wins': 0, 'losses': 6, 'differ': True}}
     """
 
     mean_ranks: pd.Series

@@ -34,13 +34,6 @@ class Averages(Result):
         F of the summed counts.
     over : list
         The classes, or the positions of the runs, that the averages cover.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import ConfusionMatrix
-    >>> found = ConfusionMatrix([[8, 0], [3, 1]]).averages()
-    >>> round(found.mean_of_f, 3), round(found.f_of_means, 3), found.micro_f
-    (0.621, 0.725, 0.75)
     """
 
     macro_precision: float

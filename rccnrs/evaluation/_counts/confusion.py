@@ -251,13 +251,6 @@ class ConfusionMatrix:
         DataFrame of shape (n_classes, n_classes)
             The index is named ``true`` and the columns ``predicted``. Both are in the
             order of ``labels``.
-
-        Examples
-        --------
-        >>> from rccnrs.evaluation import ConfusionMatrix
-        >>> matrix = ConfusionMatrix([[3, 1], [2, 4]], labels=["ill", "well"])
-        >>> matrix.to_frame().loc["ill"].to_dict()
-        {'ill': 3, 'well': 1}
         """
         frame = pd.DataFrame(
             self.counts,

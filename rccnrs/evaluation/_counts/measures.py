@@ -84,6 +84,13 @@ class Measure:
         """What to multiply a value by, so that more is better."""
         return 1 if self.greater_is_better else -1
 
+    @property
+    def _costs(self) -> dict[str, float] | None:
+        """Those of a false alarm and a miss, if it came from ``expected_cost``."""
+        if not isinstance(self.formula, formulas.Cost):
+            return None
+        return {"fp": self.formula.false_alarm, "fn": self.formula.miss}
+
     def _quietly(self, *counts: Any) -> Floats:
         # Floats, so that no product of counts overflows.
         tp, fp, fn, tn = (np.asarray(count, dtype=float) for count in counts)
@@ -156,7 +163,7 @@ _NO_NEGATIVE = "every row truly has the class"
 _ONE_CLASS = "the true labels are all of one class"
 _NONE_FLAGGED = "no row is predicted to have the class"
 _ALL_FLAGGED = "every row is predicted to have the class"
-_NAMED = [
+_MEASURES = [
     Measure("tp", formulas.true_positives),
     Measure("fp", formulas.false_positives, greater_is_better=False),
     Measure("fn", formulas.false_negatives, greater_is_better=False),
@@ -190,7 +197,7 @@ _NAMED = [
         undefined_when=f"{_ONE_CLASS}, or {_ALL_FLAGGED}",
     ),
 ]
-_BY_NAME = {measure.name: measure for measure in _NAMED}
+NAMED = {measure.name: measure for measure in _MEASURES}
 _OF_WHOLE_CURVE = {"auc", "roc_auc", "ap", "average_precision", "bep", "break_even"}
 
 
@@ -199,15 +206,15 @@ def as_measure(measure: MeasureLike) -> Measure:
         return measure
     if callable(measure):
         return Measure(getattr(measure, "__name__", "measure"), measure)
-    if isinstance(measure, str) and measure in _BY_NAME:
-        return _BY_NAME[measure]
+    if isinstance(measure, str) and measure in NAMED:
+        return NAMED[measure]
     if str(measure).lower() in _OF_WHOLE_CURVE:
         raise ValueError(
             f"{measure} sums up a whole curve and does not depend on a cut-off. "
             'Use a measure that does, such as "kappa", "f1" or "youden".'
         )
     raise ValueError(
-        f"There is no measure named {measure!r}. Use one of {list(_BY_NAME)}, f_beta, "
+        f"There is no measure named {measure!r}. Use one of {list(NAMED)}, f_beta, "
         "expected_cost, or a function of tp, fp, fn, tn."
     )
 

@@ -59,15 +59,6 @@ class Calibration(Result):
         At each ``probability``, the fitted share of positives (``value``), its band
         (``low``, ``high``) and the number of ``rows``. The band holds at each point,
         not at all at once. More than 2,000 distinct probabilities are pooled.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import calibration
-    >>> found = calibration([1, 0, 0, 0, 1, 1, 1, 0], [0.1] * 4 + [0.9] * 4)
-    >>> round(found.brier, 2)
-    0.21
-    >>> found.curve[["probability", "value"]].round(2).to_numpy().tolist()
-    [[0.1, 0.25], [0.9, 0.75]]
     """
 
     brier: float

@@ -30,14 +30,6 @@ class CurveComparison(Result):
         a while, it is where the new leader pulls ahead.
     leaders : list
         ``"first"`` or ``"second"``, before the first crossing and after each one.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import compare_curves, sweep
-    >>> y = [1, 1, 0, 0]
-    >>> found = compare_curves(sweep(y, [4, 1, 3, 2]), sweep(y, [3, 2, 4, 1]))
-    >>> found.encloses, found.crossings.tolist(), found.leaders
-    ('neither', [0.5], ['first', 'second'])
     """
 
     encloses: str

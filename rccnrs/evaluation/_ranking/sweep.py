@@ -37,13 +37,6 @@ class Cutoff(Result):
         The measure there, on the rows that chose it, and so optimistic.
     measure : str
         The measure's name.
-
-    Examples
-    --------
-    >>> from rccnrs.evaluation import sweep
-    >>> best = sweep([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]).best_cutoff("f1")
-    >>> best.cutoff, best.value, best.measure
-    (0.7, 0.8, 'f1')
     """
 
     cutoff: float

@@ -65,14 +65,6 @@ class OutOfBagBootstrap:
             The positions of the rows drawn, each as often as it was drawn.
         test : ndarray of int
             The positions of the rows never drawn, in rising order.
-
-        Examples
-        --------
-        >>> from rccnrs.evaluation import OutOfBagBootstrap
-        >>> bootstrap = OutOfBagBootstrap(n_splits=1, random_state=0)
-        >>> for train, test in bootstrap.split(range(6), groups=[1, 1, 2, 2, 3, 3]):
-        ...     print(train.tolist(), test.tolist())
-        [0, 0, 1, 1, 2, 3] [4, 5]
         """
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
         resampler = Resampler.of(Sample.of(groups, n_rows, X=X))
@@ -105,12 +97,6 @@ class OutOfBagBootstrap:
         -------
         int
             ``n_splits``, which is how many pairs :meth:`split` yields.
-
-        Examples
-        --------
-        >>> from rccnrs.evaluation import OutOfBagBootstrap
-        >>> OutOfBagBootstrap(n_splits=20).get_n_splits()
-        20
         """
         return self.n_splits
 
@@ -121,12 +107,6 @@ class OutOfBagBootstrap:
         -------
         sklearn.utils.metadata_routing.MetadataRequest
             The request, which scikit-learn reads.
-
-        Examples
-        --------
-        >>> from rccnrs.evaluation import OutOfBagBootstrap
-        >>> OutOfBagBootstrap().get_metadata_routing().split.requests
-        {'groups': True}
         """
         request = MetadataRequest(owner=type(self).__name__)
         request.split.add_request(param="groups", alias=True)

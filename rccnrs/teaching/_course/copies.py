@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from .files import copy, new_folder, shipped_names, shipped_root
+from .files import copy, new_folder, shipped_files, shipped_root
 from .student import make_standalone
 from .tools import missing_tools
 
@@ -13,10 +13,10 @@ from .tools import missing_tools
 def write_book(directory: Path, *, student: bool) -> None:
     """Fill a new or empty folder with everything that the book needs to build."""
     root = shipped_root()
-    names = [name for name in shipped_names() if name.startswith(("book/", "_"))]
+    sources = [root / "_config.yml", root / "_toc.yml", *shipped_files("book", root)]
     with new_folder(directory) as draft:
-        for name in names:
-            copy(root / name, draft / name)
+        for source in sources:
+            copy(source, draft / source.relative_to(root))
         if student:
             for notebook in draft.rglob("*.ipynb"):
                 _remove_solutions(notebook)

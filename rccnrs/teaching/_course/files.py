@@ -23,10 +23,13 @@ def shipped_root() -> Path:
     )
 
 
-def shipped_names() -> list[str]:
-    """What a wheel includes, relative to a clone. A reader's own files are not."""
+def shipped_files(folder: str, parent: Path) -> list[Path]:
+    """What a wheel includes of ``parent / folder``. A reader's own files are not."""
     project = tomllib.loads((shipped_root() / "pyproject.toml").read_text("utf-8"))
-    return [name.lstrip("/") for name in project["tool"]["hatch"]["build"]["include"]]
+    rules = project["tool"]["hatch"]["build"]
+    patterns = [each[1:] for each in rules["include"] if each.startswith(f"/{folder}/")]
+    found = {path for pattern in patterns for path in parent.glob(pattern)}
+    return sorted(path for path in found if not any(map(path.match, rules["exclude"])))
 
 
 def book_in(directory: Path | None) -> Path:

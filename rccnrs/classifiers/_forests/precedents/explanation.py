@@ -39,14 +39,6 @@ class Explanation:
         by others from the training table: the mean over 20, spread evenly. A negative
         push speaks against the prediction. Pushes describe the model, not causes, and
         need not add up. Past the 100 heaviest columns they are NaN.
-
-    Examples
-    --------
-    >>> from rccnrs import PrecedentForestClassifier, datasets
-    >>> X, y = datasets.load("voting")
-    >>> [why] = PrecedentForestClassifier().fit(X[1:], y[1:]).explain(X[:1])
-    >>> why.prediction, why.pushes.idxmax()
-    ('republican', 'physician-fee-freeze')
     """
 
     prediction: Any

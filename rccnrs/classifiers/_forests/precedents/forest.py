@@ -120,15 +120,6 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         -------
         PrecedentForestClassifier
             This model, now fitted.
-
-        Examples
-        --------
-        >>> from rccnrs import PrecedentForestClassifier
-        >>> X = [[1.5, "red"], [2.0, None], [7.5, "red"], [9.0, "green"]] * 5
-        >>> y = ["low", "low", "high", "high"] * 5
-        >>> forest = PrecedentForestClassifier().fit(X, y)
-        >>> forest.predict([[8.0, "green"]]).tolist()
-        ['high']
         """
         check_count("n_estimators", self.n_estimators, 1)
         X, self.classes_, labels = check_training_data(self, X, y)

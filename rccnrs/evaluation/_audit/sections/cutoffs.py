@@ -48,7 +48,7 @@ class Cutoffs(Section):
         return {
             "cutoff": audit.winner.cutoff,
             "cutoffs_are_given": audit.cutoffs_are_given,
-            "costs": audit.costs,
+            "costs": audit.measure._costs,
             "sweeps": {name: model.swept for name, model in audit.models.items()},
             "at_cutoff": frame_of(lines, ["model", "measure"], figures),
             "cutoffs": pd.DataFrame.from_dict(
@@ -98,7 +98,7 @@ def _on_the_gain(best: ScoredModel, values: pd.Series) -> Iterator[str]:
     yield f"{sentence}, against {listed(against)}." if against else f"{sentence}."
 
     # Whoever asks for the fewest false alarms knows that flagging nobody has none.
-    if audit.costs:
+    if audit.measure._costs:
         for rule, cost in values.items():
             if cost < expected.value:
                 yield (

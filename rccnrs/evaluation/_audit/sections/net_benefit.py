@@ -81,7 +81,7 @@ def decisions_at(model: ScoredModel, threshold: float) -> Decisions:
 
 def thresholds_of_interest(audit: TwoClassAudit) -> list[float]:
     """The threshold that the user has implied, and those at half and twice its odds."""
-    costs, best = audit.costs, audit.winner
+    costs, best = audit.measure._costs, audit.winner
     if costs and costs["fp"] and costs["fn"]:
         middle = costs["fp"] / (costs["fp"] + costs["fn"])
     elif audit.cutoffs_are_given and best.gives_probabilities and 0 < best.cutoff < 1:

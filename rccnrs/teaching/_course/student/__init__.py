@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from ..files import PACKAGE, copy, shipped_names, shipped_root
+from ..files import PACKAGE, copy, shipped_files, shipped_root
 
 _HERE = Path(__file__).parent
 # The first holds the chapters with their solutions, and the second the marked answers.
@@ -12,8 +12,9 @@ _WITHHELD = [PACKAGE / "_book", _HERE.parent / "assignments"]
 
 def make_standalone(folder: Path) -> None:
     root = shipped_root()
-    for source in _library_files():
-        copy(source, folder / "src" / source.relative_to(PACKAGE.parent))
+    for source in shipped_files("rccnrs", PACKAGE.parent):
+        if not any(map(source.is_relative_to, _WITHHELD)):
+            copy(source, folder / "src" / source.relative_to(PACKAGE.parent))
     for source in (root / "LICENSE", _HERE / "README.md"):
         copy(source, folder / source.name)
 
@@ -24,16 +25,6 @@ def make_standalone(folder: Path) -> None:
     lock = (root / "uv.lock").read_text("utf-8")
     (folder / "uv.lock").write_text(_with_student_group(lock), "utf-8")
     (folder / "constraints.txt").write_text(_constraints(lock), "utf-8")
-
-
-def _library_files() -> list[Path]:
-    patterns = [name for name in shipped_names() if name.startswith("rccnrs/")]
-    return [
-        path
-        for pattern in patterns
-        for path in PACKAGE.parent.glob(pattern)
-        if not any(path.is_relative_to(withheld) for withheld in _WITHHELD)
-    ]
 
 
 def _with_student_group(lock: str) -> str:

@@ -53,6 +53,7 @@ parts:
           - file: book/reference/api-evaluation
           - file: book/reference/api-experiments
           - file: book/reference/api-display
+          - file: book/reference/api-teaching
       - file: book/reference/glossary
       - file: book/reference/bibliography
       - file: book/reference/data

@@ -77,7 +77,13 @@ def public_names(package: str, file: str) -> tuple[Any, Any, list[str]]:
     def look_up(name: str) -> Any:
         if name in _NOW_IN_TEACHING.get(package, "").split():
             return getattr(import_module("rccnrs.teaching"), name)
-        return load(name)
+        try:
+            return load(name)
+        except AttributeError as error:
+            if name not in names:
+                raise
+            # Python would take it to mean "no such name", and hide the real cause.
+            raise ImportError(f"{package}.{name} failed to load: {error}") from error
 
     return look_up, list_names, names
 

@@ -19,6 +19,14 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        # The chapters themselves, and the tests that build them or open a browser.
+        if "book" in item.path.relative_to(config.rootpath).parts:
+            item.add_marker("slow")
+
+
 def pytest_configure(config):
     # The workers that start next fill the cores, so each gets one thread.
     os.environ.setdefault("OMP_NUM_THREADS", "1")

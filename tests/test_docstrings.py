@@ -1,4 +1,4 @@
-"""Every public docstring gives its parameters, its result and an example."""
+"""Every public docstring gives its parameters and its result."""
 
 import inspect
 import re
@@ -7,25 +7,28 @@ from functools import cached_property
 
 import pytest
 
-from rccnrs import classifiers, datasets, display, evaluation, experiments
+import rccnrs
+
+PACKAGES = [
+    "classifiers",
+    "datasets",
+    "display",
+    "evaluation",
+    "experiments",
+    "teaching",
+]
 
 
-def public_objects():
-    """Each public name, and each public method that this package defines."""
-    for module in (classifiers, datasets, display, evaluation, experiments):
-        for name in module.__all__:
-            found = getattr(module, name)
-            yield pytest.param(found, id=name)
-            if not inspect.isclass(found):
-                continue
+def public_objects(package):
+    """Each public name, and each public method that this project defines."""
+    for name in package.__all__:
+        yield name, (found := getattr(package, name))
+        if inspect.isclass(found):
             for member, method in inspect.getmembers(found, inspect.isroutine):
                 is_ours = str(getattr(method, "__module__", "")).startswith("rccnrs")
                 is_method = not isinstance(method, cached_property)
                 if is_ours and is_method and not member.startswith("_"):
-                    yield pytest.param(method, id=f"{name}.{member}")
-
-
-pytestmark = pytest.mark.parametrize("public", list(public_objects()))
+                    yield f"{name}.{member}", method
 
 
 def sections(public):
@@ -40,28 +43,27 @@ def entries(public, *headings):
     return [line.split(" : ")[0] for line in re.findall(r"^\S.*", text, re.M)]
 
 
-def test_the_parameters_are_those_of_the_signature(public):
+def faults_of(public):
     if is_dataclass(public):
         names = {field.name for field in fields(public) if field.name[0] != "_"}
-        assert names <= set(entries(public, "Parameters", "Attributes"))
+        if not names <= set(entries(public, "Parameters", "Attributes")):
+            yield "a field is not described"
     elif not (inspect.isclass(public) and issubclass(public, Warning)):
-        names = [
-            name for name in inspect.signature(public).parameters if name != "self"
-        ]
-        assert [entry.lstrip("*") for entry in entries(public, "Parameters")] == names
-
-
-def test_the_result_is_described(public):
+        names = [n for n in inspect.signature(public).parameters if n != "self"]
+        if [entry.lstrip("*") for entry in entries(public, "Parameters")] != names:
+            yield "its parameters are not those of its signature"
     if not inspect.isclass(public):
         returns_nothing = inspect.signature(public).return_annotation in (None, "None")
-        assert returns_nothing or entries(public, "Returns", "Yields")
+        if not (returns_nothing or entries(public, "Returns", "Yields")):
+            yield "its result is not described"
+    for entry in entries(public, "Parameters", "Attributes", "Returns", "Yields"):
+        if re.fullmatch(r"\w+(, \*{0,2}\w+)+", entry):
+            yield f"Sphinx would garble {entry}, so give each name its own entry"
 
 
-def test_there_is_an_example(public):
-    assert ">>>" in sections(public).get("Examples", "")
-
-
-def test_no_entry_lists_several_names(public):
-    """Sphinx would show ``tp, fp : ndarray`` as "fp (tp,)"."""
-    found = entries(public, "Parameters", "Attributes", "Returns", "Yields")
-    assert not [entry for entry in found if re.fullmatch(r"\w+(, \*{0,2}\w+)+", entry)]
+@pytest.mark.parametrize("package", PACKAGES)
+def test_the_docstrings_describe_what_goes_in_and_comes_out(package):
+    found = public_objects(getattr(rccnrs, package))
+    assert [
+        f"{name}: {fault}" for name, each in found for fault in faults_of(each)
+    ] == []

@@ -1,55 +1,48 @@
-"""The rules of the contributing page that import-linter cannot state."""
+"""What importing a name costs, which import-linter cannot see through lazy loading."""
 
-import ast
 import re
-from importlib import import_module
-from importlib.util import resolve_name
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+import rccnrs
+
 ROOT = Path(__file__).parents[1]
+CORE = """
+from rccnrs import ERC1Classifier, ERC2Classifier, ERC3Classifier, RCCNRSClassifier
+from rccnrs import datasets, display, evaluation, experiments
+for package in (datasets, display, evaluation, experiments):
+    for name in package.__all__:
+        if "report" not in name.lower() and name != "find_predictions":
+            getattr(package, name)
+"""
 
 
-def imports():
-    """Each module of the package, with each module of the package that it imports."""
-    for path in (ROOT / "rccnrs").rglob("*.py"):
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                relative = "." * node.level + (node.module or "")
-                yield parts, resolve_name(relative, ".".join(parts[:-1])).split(".")
+def loaded_by(code):
+    command = [sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"]
+    return subprocess.check_output(command, text=True).split()
 
 
-def test_a_layer_keeps_its_private_modules_to_itself():
-    reached = {
-        ".".join(imported)
-        for importer, imported in imports()
-        if len(imported) > 2 and imported[1] not in (importer[1], "_base")
-    }
-    assert reached == {"rccnrs.classifiers._sharing"}
+def test_the_core_loads_no_audit_no_forest_and_no_teaching_tool():
+    loaded = loaded_by(CORE)
+    assert "rccnrs.classifiers._erc3" in loaded
+    assert not [name for name in loaded if re.search("_audit|_forests|teaching", name)]
 
 
-@pytest.mark.parametrize("part", ["_lessons", "_paper"])
-def test_no_general_tool_depends_on_a_lesson_or_on_the_paper(part):
-    users = {
-        importer[-1]
-        for importer, imported in imports()
-        if part in imported and part not in importer
-    }
-    assert users == {"__init__"}
+def test_all_of_evaluation_loads_nothing_heavy():
+    loaded = loaded_by("from rccnrs.evaluation import *")
+    assert "rccnrs.evaluation._audit.engine" in loaded
+    assert not {"numba", "matplotlib", "IPython", "ipywidgets"} & set(loaded)
 
 
-@pytest.mark.parametrize("layer", ["display", "experiments"])
-def test_the_api_page_lists_every_name_once_and_the_lessons_apart(layer):
-    module = import_module(f"rccnrs.{layer}")
-    page = (ROOT / f"book/reference/api-{layer}.md").read_text("utf-8")
-    general, _, apart = page.partition("## For the book")
+def test_the_commands_help_loads_no_library():
+    assert "numpy" not in loaded_by("import rccnrs.cli")
 
-    def listed(text):
-        return re.findall(r"auto(?:function|class):: (\w+)", text)
 
-    assert sorted(listed(general) + listed(apart)) == sorted(module.__all__)
-    for name in module.__all__:
-        home = getattr(module, name).__module__
-        assert (name in listed(apart)) == ("._lessons" in home or "._paper" in home)
+@pytest.mark.parametrize("package", ["display", "experiments", "teaching"])
+def test_the_api_page_lists_every_name_once(package):
+    page = (ROOT / f"book/reference/api-{package}.md").read_text("utf-8")
+    listed = re.findall(r"auto(?:function|class):: (\w+)", page)
+    assert sorted(listed) == getattr(rccnrs, package).__all__

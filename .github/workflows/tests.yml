@@ -21,4 +21,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: uv sync --locked
       # The pages and the slides need browsers and Pandoc. .ci/run tests those.
-      - run: uv run pytest tests rccnrs --ignore=tests/book --ignore=tests/course
+      - run: uv run pytest tests rccnrs --ignore=tests/book --ignore=tests/teaching/course

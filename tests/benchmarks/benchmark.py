@@ -167,6 +167,9 @@ def scaling():
 
 
 def other_jobs(with_paper):
+    # Only here, so that numba does not count in the reports' memory.
+    from rccnrs.classifiers._engine.weights import learn_weights
+
     evaluation, display = rccnrs.evaluation, rccnrs.display
     y, scores = scored_rows(10**7)
     swept, part = evaluation.sweep(y, scores), slice(10**6)
@@ -190,9 +193,7 @@ def other_jobs(with_paper):
         "A report on ten classes' probabilities, 100,000 rows": lambda: (
             evaluation.multiclass_report(classes[0, : 10**5] % 10, chances)
         ),
-        "Learning the weights alone, 100,000 × 24": lambda: (
-            rccnrs.classifiers._engine.weights.learn_weights(*codes)
-        ),
+        "Learning the weights alone, 100,000 × 24": lambda: learn_weights(*codes),
     }
     print("\n| Job | Seconds |\n|---|---|")
     for name, job in jobs.items():

@@ -180,7 +180,7 @@ def test_a_figure_opens_larger_on_a_tap(site, page):
 
 
 def test_the_form_replies_as_python_does(site, page, tmp_path):
-    cases = json.loads((ROOT / "tests/display/answers.json").read_text("utf-8"))
+    cases = json.loads((ROOT / "tests/teaching/answers.json").read_text("utf-8"))
     html = f'<script src="{(site / "_static/exercise.js").as_uri()}"></script>'
     for answer, options, _, _ in cases:
         hints = {tuple(np.ravel(w)): text for w, text in options.get("hints", [])}

@@ -12,8 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from slow_rccnrs import SlowRCCNRS
 
 from rccnrs import RCCNRSClassifier, datasets
-from rccnrs.classifiers._engine import covering as _covering
-from rccnrs.classifiers._engine import threads as _threads
+from rccnrs.classifiers._engine import covering, threads
 from rccnrs.classifiers._engine.kernels import order_of_distances
 
 pytestmark = pytest.mark.filterwarnings("ignore:(No representative|Column .* unseen)")
@@ -158,7 +157,7 @@ def test_threads_and_short_steps_change_nothing(monkeypatch):
     X, y = datasets.load("tic-tac-toe")
     whole = RCCNRSClassifier(n_jobs=1).fit(X[::2], y[::2])
     expected = whole.explain(X)
-    for module in (_threads, _covering):
+    for module in (threads, covering):
         monkeypatch.setattr(module, "WORK_PER_CALL", 3000)
     stepped = RCCNRSClassifier(n_jobs=2).fit(X[::2], y[::2])
     assert_array_equal(stepped.representative_indices_, whole.representative_indices_)

@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from rccnrs import RCCNRSClassifier, RepresentativeForestClassifier, datasets
-from rccnrs.classifiers import _threads
+from rccnrs.classifiers._engine import threads
 
 MODELS = [RCCNRSClassifier(conflicts="majority"), RepresentativeForestClassifier(20)]
 models = pytest.mark.parametrize("model", MODELS, ids=["RCCNRS", "forest"])
@@ -57,7 +57,7 @@ def test_working_in_blocks_changes_nothing(model, monkeypatch):
     X, y = (part[::5] for part in datasets.load("car"))
     model.fit(X[::2], y[::2])
     whole = model.explain(X), model.predict_proba(X), model.predict(X)
-    monkeypatch.setattr(_threads, "CELLS_PER_BLOCK", 1000)
+    monkeypatch.setattr(threads, "CELLS_PER_BLOCK", 1000)
     assert_frame_equal(model.explain(X), whole[0])
     assert (model.predict_proba(X) == whole[1]).all()
     assert (model.predict(X) == whole[2]).all()

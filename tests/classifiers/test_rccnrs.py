@@ -170,12 +170,13 @@ def test_pickling_keeps_no_more_than_the_representatives():
     assert pickle.loads(saved).score(X, y) == 1
 
 
+@pytest.mark.slow
 def test_it_works_with_nowhere_to_cache(tmp_path):
     package = tmp_path / "rccnrs"
     skip = shutil.ignore_patterns("__pycache__", "_book")
     shutil.copytree(Path(rccnrs.__file__).parent, package, ignore=skip)
     # A file where each folder should be stops even root from writing there.
-    blocked = package / "classifiers" / "__pycache__"
+    blocked = package / "classifiers" / "_engine" / "__pycache__"
     blocked.touch()
     places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     code = (

@@ -1,8 +1,5 @@
 """Inputs on which other libraries give a wrong answer, or a silent one."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -196,13 +193,6 @@ def test_large_integer_scores_stay_distinct():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
-
-
-def test_importing_evaluation_loads_nothing_heavy():
-    code = "import sys; from rccnrs import evaluation; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "rccnrs.evaluation" in loaded
-    assert not {"numba", "matplotlib", "IPython", "ipywidgets"} & set(loaded)
 
 
 @pytest.mark.parametrize(

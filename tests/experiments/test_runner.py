@@ -74,10 +74,12 @@ def test_one_encoding_for_all_splits_changes_nothing():
     assert_frame_equal(shared, raw)
 
 
+@pytest.mark.slow
 def test_workers_change_nothing():
     assert_frame_equal(run(n_jobs=2), run(n_jobs=1))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_changes_nothing():
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:

@@ -22,7 +22,7 @@ from zipfile import ZipFile
 import chapters
 import stored
 from plain_data import as_data
-from surface import RELEASES, calls_of, flags, public_names
+from surface import RELEASES, calls_of, flags, homes, public_names
 
 import rccnrs
 
@@ -58,6 +58,7 @@ def record(commit, checkout):
     assert Path(rccnrs.__file__).is_relative_to(checkout)
     (folder := HERE / commit).mkdir(exist_ok=True)
     write_json(folder / "names.json", public_names())
+    write_json(folder / "homes.json", homes())
     write_json(folder / "flags.json", flags())
     pages = re.findall(r"(?:root|file): (\S+)", (checkout / "_toc.yml").read_text())
     (folder / "pages.txt").write_text("\n".join(pages) + "\n")

@@ -115,3 +115,12 @@ def breaks(released, today):
         if name not in known and not default and not kind.startswith("VAR"):
             faults.append(f"{name} is new and required")
     return faults
+
+
+def homes():
+    """Each public name, with the module under which a pickle would look for it."""
+    return {
+        f"{package.__name__}.{name}": getattr(package, name).__module__
+        for package in map(import_module, MODULES[1:])
+        for name in package.__all__
+    }

@@ -6,6 +6,7 @@ import pickle
 import re
 import shutil
 from html import unescape
+from importlib import import_module
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -22,7 +23,7 @@ from stored import (
 )
 from surface import RELEASES, breaks, calls_of, flags, look_up
 
-from rccnrs import display
+from rccnrs import display, teaching
 from rccnrs.cli import main
 
 HERE = Path(__file__).parent
@@ -65,6 +66,18 @@ def test_every_name_takes_the_arguments_that_it_took(release):
         if arguments is not None:
             faults += [f"{name}: {fault}" for fault in breaks(arguments, today)]
     assert faults == CORRECTED_DEFAULTS.get(release, [])
+
+
+def test_a_pickle_finds_every_public_name_where_it_was():
+    for name, home in recorded("f2dbb90", "homes").items():
+        package, short = name.rsplit(".", 1)
+        found = pickle.loads(f"c{home}\n{short}\n.".encode())
+        assert found is getattr(import_module(package), short)
+
+
+def test_names_that_moved_to_teaching_are_listed_only_there():
+    assert display.check is teaching.check
+    assert "check" not in [*display.__all__, *dir(display)]
 
 
 def test_every_chapter_keeps_the_number_that_it_had_in_1_1_0():

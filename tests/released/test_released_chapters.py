@@ -30,6 +30,7 @@ MOVED_BY_LIBRARIES = {
         for chapter in chapters_in(HERE / r / "chapters.zip")
     ],
 )
+@pytest.mark.slow
 def test_a_released_chapter_runs(release, chapter, tmp_path):
     shutil.unpack_archive(HERE / release / "chapters.zip", tmp_path)
     shutil.copytree(HERE.parents[1] / "book" / "results", tmp_path / "results")

@@ -114,6 +114,7 @@ ATTEMPTS = [
 
 
 @pytest.mark.parametrize(("name", "part", "answer", "lost"), ATTEMPTS)
+@pytest.mark.slow
 def test_a_slip_loses_its_marks_and_another_sound_way_loses_none(
     source, name, part, answer, lost
 ):
@@ -170,6 +171,7 @@ def filled_in(course, name, **changes):
     return nbformat.writes(notebook)
 
 
+@pytest.mark.slow
 def test_from_release_to_a_file_of_marks(source, tmp_path):
     course = shutil.copytree(source.parent, tmp_path / "course")
     nbgrader(course, "generate_assignment", "*")

@@ -12,7 +12,7 @@ import rccnrs
 from rccnrs.cli import main
 from rccnrs.teaching._course import copies
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[3]
 
 
 def files_in(folder):

@@ -1,10 +1,8 @@
-"""Matrices and agreement against scikit-learn, statsmodels, SciPy and pingouin."""
+"""Cohen's and Fleiss' kappas, against scikit-learn and statsmodels."""
 
 import numpy as np
 import pandas as pd
-import pingouin
 import pytest
-from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.optimize import approx_fprime
 from sklearn import metrics
@@ -20,44 +18,6 @@ def ratings(seed, n_subjects=60, n_raters=4):
     truth = random.randint(4, size=(n_subjects, 1))
     noise = random.randint(4, size=(n_subjects, n_raters))
     return np.where(random.rand(n_subjects, n_raters) < 0.6, truth, noise)
-
-
-@seeds
-def test_matrix_and_averages(seed):
-    a, b = ratings(seed).T[:2]
-    w = np.random.RandomState(seed).rand(len(a)) if seed % 2 else None
-    matrix = ev.confusion_matrix(a, b, sample_weight=w)
-    assert_allclose(matrix.counts, metrics.confusion_matrix(a, b, sample_weight=w))
-    assert matrix.accuracy == pytest.approx(
-        metrics.accuracy_score(a, b, sample_weight=w)
-    )
-
-    def theirs(**options):
-        return metrics.precision_recall_fscore_support(
-            a, b, beta=2, sample_weight=w, **options
-        )[:3]
-
-    per_class = matrix.per_class(["precision", "recall", ev.f_beta(2)])
-    assert_allclose(per_class.T, theirs(average=None))
-    ours = matrix.averages(beta=2, classes=[1, 3])
-    macro = ours.macro_precision, ours.macro_recall, ours.mean_of_f
-    micro = ours.micro_precision, ours.micro_recall, ours.micro_f
-    assert macro == pytest.approx(theirs(average="macro", labels=[1, 3]))
-    assert micro == pytest.approx(theirs(average="micro", labels=[1, 3]))
-
-
-def test_averages_over_runs():
-    runs = [(ratings(seed, 20 + 9 * seed).T[:2] > 1) for seed in range(4)]
-    ours = ev.average_runs([ev.confusion_matrix(*run) for run in runs])
-    assert ours.mean_of_f == pytest.approx(
-        np.mean([metrics.f1_score(*run) for run in runs])
-    )
-    assert ours.micro_f == pytest.approx(metrics.f1_score(*np.hstack(runs)))
-
-
-def test_a_frame_of_counts_is_read_by_name():
-    frame = pd.DataFrame([[1, 8], [6, 2]], index=["a", "b"], columns=["b", "a"])
-    assert ev.ConfusionMatrix(frame).counts.tolist() == [[8, 1], [2, 6]]
 
 
 @seeds
@@ -112,33 +72,6 @@ def test_fleiss_kappa_with_gaps_by_hand():
     assert kappa.chance == pytest.approx((13 / 24) ** 2 + (11 / 24) ** 2)
 
 
-@seeds
-def test_icc(seed):
-    table = ratings(seed, 15) + np.arange(4) * (seed % 3)
-    long = pd.DataFrame(table).melt(ignore_index=False).reset_index()
-    theirs = pingouin.intraclass_corr(long, "index", "variable", "value")
-    ours = ev.icc(table)
-    assert_allclose(ours[["value", "F", "pvalue"]], theirs[["ICC", "F", "pval"]])
-    intervals = np.stack(theirs.filter(like="CI").iloc[:, 0])
-    assert_allclose(ours[["low", "high"]], intervals, atol=0.0051)
-
-
-@seeds
-def test_kendall_w(seed):
-    table = ratings(seed, 12)
-    theirs, ours = stats.friedmanchisquare(*table), ev.kendall_w(table)
-    assert (ours.statistic, ours.pvalue) == pytest.approx(tuple(theirs))
-    assert ours.value == pytest.approx(theirs.statistic / (4 * 11))
-
-
-def test_constant_ratings_are_undefined():
-    table = np.full((4, 3), 0.1)
-    with pytest.warns(ev.UndefinedMeasureWarning, match="ties all"):
-        assert np.isnan(ev.kendall_w(table).value)
-    with pytest.warns(ev.UndefinedMeasureWarning, match="barely differ"):
-        assert ev.icc(table)["value"].isna().all()
-
-
 @pytest.mark.parametrize("seed", range(3))
 def test_fleiss_standard_error_is_the_delta_methods(seed):
     counts = inter_rater.aggregate_raters(ratings(seed, 15))[0]
@@ -188,23 +121,3 @@ def test_two_declared_orders_must_agree():
     assert ev.cohen_kappa(rising, rising, "linear").value == 1
     with pytest.raises(ValueError, match="order their categories differently"):
         ev.cohen_kappa(rising, rising.reorder_categories([*"bac"]), "linear")
-
-
-def test_f_of_means_heeds_beta_and_is_zero_when_both_means_are():
-    matrix = ev.confusion_matrix([0, 0, 0, 1, 1], [0, 1, 1, 1, 1])
-    found = matrix.averages(beta=2)
-    assert (found.macro_precision, found.macro_recall) == pytest.approx((3 / 4, 2 / 3))
-    assert found.f_of_means == pytest.approx(5 / (4 / (2 / 3) + 1 / (3 / 4)))
-    assert ev.confusion_matrix([0, 1], [1, 0]).averages().f_of_means == 0
-    for classes in ([], [0, 0], [2]):
-        with pytest.raises(ValueError, match="classes must be some of"):
-            matrix.averages(classes=classes)
-
-
-def test_a_matrix_names_its_sides_and_its_classes():
-    matrix = ev.confusion_matrix([*"aab"], [*"aaa"])
-    assert repr(matrix).split()[:4] == ["predicted", "a", "b", "true"]
-    assert matrix.per_class("tn")["tn"].to_dict() == {"a": 0, "b": 2}
-    assert ev.average_runs([matrix], pos_label="a").micro_precision == 2 / 3
-    nobody = ev.confusion_matrix([0, 0], [0, 0])
-    assert (nobody.tp, nobody.fp, nobody.fn, nobody.tn) == (0, 0, 0, 2)

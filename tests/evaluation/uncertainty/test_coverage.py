@@ -72,6 +72,7 @@ def consistency_icc(random):
         consistency_icc,
     ],
 )
+@pytest.mark.slow
 def test_coverage(simulate):
     random = np.random.RandomState(0)
     trials = (simulate(random) for _ in range(800))
@@ -94,6 +95,7 @@ QUICK_STUDIES = {
 
 
 @pytest.mark.parametrize("name", QUICK_STUDIES)
+@pytest.mark.slow
 def test_the_reports_intervals_cover(name, monkeypatch):
     """A short run of the reference page's table. Each share is good to about 0.03."""
     monkeypatch.setattr(simulations, "N_POPULATION", 100_000)

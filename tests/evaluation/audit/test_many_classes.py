@@ -48,6 +48,7 @@ def test_the_measures_against_scikit_learn(seed):
     assert (found.matrices["model"].counts == metrics.confusion_matrix(y, guess)).all()
 
 
+@pytest.mark.slow
 def test_on_many_rows_the_intervals_are_the_bootstraps():
     y, table = class_probabilities(1, 1500)
     noisy = table * np.random.RandomState(0).uniform(0.3, 1, table.shape)

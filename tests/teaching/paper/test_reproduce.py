@@ -13,7 +13,7 @@ from filelock import FileLock
 from rccnrs import teaching
 from rccnrs.cli import main
 
-STORED = Path(__file__).parents[2] / "book" / "results"
+STORED = Path(__file__).parents[3] / "book" / "results"
 SMALL = [
     "reproduce",
     "-q",
@@ -50,6 +50,7 @@ def test_finished_splits_are_not_run_again(finished):
     assert finished.read_text() == "".join([header, marked, *rest])
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes(tmp_path):
     path, options = tmp_path / "killed.csv", [*SMALL[:-1], "20"]
     code = "import sys, rccnrs.cli; rccnrs.cli.main(sys.argv[1:])"
@@ -184,6 +185,7 @@ def test_a_file_that_another_run_holds_is_refused(finished, capsys):
     assert main([*SMALL, "-o", str(finished)]) == 0
 
 
+@pytest.mark.slow
 def test_of_two_runs_started_together_one_is_refused(tmp_path):
     code = "import sys, rccnrs.cli; sys.exit(rccnrs.cli.main(sys.argv[1:]))"
     command = [

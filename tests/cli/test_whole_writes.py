@@ -9,7 +9,7 @@ import pytest
 
 from rccnrs.cli import main
 
-LOANS = Path(__file__).parents[1] / "book/data/credit-scores.csv"
+LOANS = Path(__file__).parents[2] / "book/data/credit-scores.csv"
 REPORT = ["report", str(LOANS), "--truth", "truth", "--positive", "bad", "--no-board"]
 
 
@@ -28,6 +28,7 @@ def run(arguments, first="", **environment):
 @pytest.mark.parametrize(
     "arguments", [[*REPORT, "-o", "old.html"], ["book", "copy"], ["quizzes", "q.xml"]]
 )
+@pytest.mark.slow
 def test_a_full_disk_changes_nothing(arguments):
     if "quizzes" in arguments:
         pytest.importorskip("jupyter_book")

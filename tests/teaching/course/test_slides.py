@@ -14,7 +14,7 @@ from rccnrs.cli import main
 from rccnrs.teaching._course.slides import decks_for_classes
 from rccnrs.teaching._course.slides.choosing import Picture, slides_of
 
-BOOK = Path(__file__).parents[2] / "book"
+BOOK = Path(__file__).parents[3] / "book"
 CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))
 needs_pandoc = pytest.mark.skipif(not shutil.which("pandoc"), reason="no Pandoc")
 
@@ -72,6 +72,7 @@ def own_copy(tmp_path):
 
 
 @needs_pandoc
+@pytest.mark.slow
 def test_from_marked_cells_to_a_deck(own_copy, tmp_path):
     explorer = """
 from rccnrs.display import decision_board
@@ -127,6 +128,7 @@ decision_board(sweep([0, 1, 1], [0.1, 0.2, 0.3]))"""
         (new_markdown_cell("<!-- slide of output: Oh -->"), "'Oh' needs an output"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_in_a_chapter_is_named(own_copy, tmp_path, capsys, cell, message):
     assert main(own_copy(cell)) == 1
     assert message in capsys.readouterr().err

@@ -13,7 +13,7 @@ from scipy.special import expit, softmax
 from rccnrs import evaluation as ev
 from rccnrs.cli import main
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 RANDOM = np.random.RandomState(0)
 LOGIT = 2 * RANDOM.randn(300) - 1
 VISITS = pd.DataFrame(

@@ -55,6 +55,7 @@ print((model.predict_proba(X) == before).all())
         "PrecedentForestClassifier",
     ],
 )
+@pytest.mark.slow
 def test_interrupts_at_random_moments_leave_a_working_model(estimator):
     command = [sys.executable, "-c", INTERRUPTING, estimator]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
@@ -62,6 +63,7 @@ def test_interrupts_at_random_moments_leave_a_working_model(estimator):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.slow
 def test_a_long_fit_shows_progress_and_stops_on_ctrl_c():
     code = """
 import signal, numpy as np, rccnrs

@@ -27,9 +27,8 @@ from rccnrs import (
     RepresentativeForestClassifier,
     datasets,
 )
-from rccnrs.classifiers._engine import kernels as _kernels
-from rccnrs.classifiers._engine import threads as _threads
-from rccnrs.classifiers._engine import weights as _learning
+from rccnrs.classifiers._engine import kernels, threads
+from rccnrs.classifiers._engine import weights as learning
 from rccnrs.classifiers._forests import representatives as _forest
 from rccnrs.classifiers._forests.precedents import forest
 
@@ -65,8 +64,8 @@ def test_an_interrupted_fit_changes_nothing(model, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_kernels, "elect", interrupt)
-    monkeypatch.setattr(_kernels, "elect_in_parts", interrupt)
+    monkeypatch.setattr(kernels, "elect", interrupt)
+    monkeypatch.setattr(kernels, "elect_in_parts", interrupt)
     for each in (fitted, fresh):
         with pytest.raises(KeyboardInterrupt):
             each.fit(X.iloc[:, ::-1], y.str.upper())
@@ -81,30 +80,30 @@ def test_learning_finds_the_column_that_decides_a_rare_class(seed):
     codes = random.randint(3, size=(10, 20_000)).astype(np.int32)
     labels = (np.arange(20_000) < 20).astype(np.int32)
     codes[4, labels == 1] = 3
-    assert _learning.learn_weights(codes, labels).argmax() == 4
+    assert learning.learn_weights(codes, labels).argmax() == 4
 
 
 def test_learning_works_with_more_classes_than_its_sample_has_rows():
     labels = np.int32(np.arange(20_000) % 4000)
     codes = np.random.RandomState(0).randint(3, size=(5, 20_000)).astype(np.int32)
     codes[2] = labels % 50
-    weights = _learning.learn_weights(codes, labels)
+    weights = learning.learn_weights(codes, labels)
     assert weights[2] > 5 * np.delete(weights, 2).max()
 
 
 def test_learning_returns_to_python_often_and_loses_nothing_by_it(monkeypatch):
     codes = np.random.RandomState(0).randint(3, size=(6, 50)).astype(np.int32)
     arguments = np.ones(6), codes, codes[0] % 2
-    loss, gradient = _learning.leave_one_out_loss(*arguments)
-    sizes, add_rows = [], _learning._add_rows
+    loss, gradient = learning.leave_one_out_loss(*arguments)
+    sizes, add_rows = [], learning._add_rows
 
     def watched(weights, codes, labels, start, stop, *totals):
         sizes.append(stop - start)
         return add_rows(weights, codes, labels, start, stop, *totals)
 
-    monkeypatch.setattr(_learning, "_add_rows", watched)
-    monkeypatch.setattr(_threads, "WORK_PER_CALL", 10 * codes.size)
-    in_pieces = _learning.leave_one_out_loss(*arguments)
+    monkeypatch.setattr(learning, "_add_rows", watched)
+    monkeypatch.setattr(threads, "WORK_PER_CALL", 10 * codes.size)
+    in_pieces = learning.leave_one_out_loss(*arguments)
     assert sizes == [10] * 5
     assert (in_pieces[0], in_pieces[1].tolist()) == (loss, gradient.tolist())
 
@@ -115,7 +114,7 @@ def test_no_step_holds_a_cell_for_every_row_and_class(model, monkeypatch):
     n_classes, n_rows = 500, 4000
     codes = np.arange(n_rows) % n_classes
     rows = np.column_stack([codes % 10, codes // 10 % 10, codes // 100])
-    monkeypatch.setattr(_threads, "CELLS_PER_BLOCK", 2**14)
+    monkeypatch.setattr(threads, "CELLS_PER_BLOCK", 2**14)
     monkeypatch.setattr(_forest, "_MOST_VOTES_JUDGED", 2**14)
     monkeypatch.setattr(forest, "_MOST_VOTES_JUDGED", 2**14)
     clone(model).fit(X, y).predict(X)  # Loading compiled code is not what is traced.
@@ -158,12 +157,13 @@ def test_parallel_config_sets_the_threads_unless_n_jobs_does():
 @pytest.mark.parametrize("strategy", [ERC1Classifier, ERC2Classifier, ERC3Classifier])
 @pytest.mark.parametrize("base", [None, make_pipeline(RCCNRSClassifier())])
 def test_one_job_means_one_thread_for_the_members_too(strategy, base, monkeypatch):
-    monkeypatch.setattr(_threads, "WORK_PER_CALL", 1000)
-    monkeypatch.setattr(_threads, "Parallel", None)  # Any use of it is now an error.
+    monkeypatch.setattr(threads, "WORK_PER_CALL", 1000)
+    monkeypatch.setattr(threads, "Parallel", None)  # Any use of it is now an error.
     assert strategy(base, n_jobs=1).fit(X, y).score(X, y) > 0.9
     assert base is None or base[-1].n_jobs == -1
 
 
+@pytest.mark.slow
 def test_it_gives_the_same_results_without_the_compiler():
     code = """
 from rccnrs import PrecedentForestClassifier, RCCNRSClassifier, datasets

@@ -12,7 +12,7 @@ import pytest
 from rccnrs.cli import main
 from rccnrs.teaching._chapters import read_question
 
-CHAPTERS = sorted((Path(__file__).parents[2] / "book").glob("[0-9]*.ipynb"))
+CHAPTERS = sorted((Path(__file__).parents[3] / "book").glob("[0-9]*.ipynb"))
 QUESTION = """**Question 1.** Is 1 < 2 & "$x$" <b>bold</b>?
 
 <details>

@@ -1,0 +1,117 @@
+"""The section on subgroups: their figures, their gaps, and what is said of them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from clinic_audits import COST, ILL, VISITS, advice, advice_on, audit
+from scipy.special import expit, logit
+from sklearn import metrics
+from statsmodels.stats.proportion import confint_proportions_2indep
+
+from rccnrs import evaluation as ev
+
+
+def test_subgroups_by_hand():
+    is_male = (VISITS["sex"] == "M").to_numpy()
+    scores = expit(logit(VISITS["true"].to_numpy()) + is_male)
+    found = audit({"mine": scores}, by=VISITS["sex"], cutoff=0.2)
+    y, p = ILL[is_male], scores[is_male]
+    lines = found.subgroups.loc["M"]
+    assert dict(lines["value"].drop(["slope", "intercept", "cost"])) == pytest.approx(
+        {
+            "prevalence": y.mean(),
+            "recall": metrics.recall_score(y, p >= 0.2),
+            "fpr": np.mean(p[~y] >= 0.2),
+            "precision": metrics.precision_score(y, p >= 0.2),
+            "roc_auc": metrics.roc_auc_score(y, p),
+            "brier": metrics.brier_score_loss(y, p),
+        }
+    )
+    men, women = (scores[~ILL & rows] >= 0.2 for rows in (is_male, ~is_male))
+    newcombe = confint_proportions_2indep(
+        men.sum(), len(men), women.sum(), len(women), method="newcomb"
+    )
+    assert list(lines.loc["fpr", ["gap_low", "gap_high"]]) == pytest.approx(
+        newcombe, abs=5e-4
+    )
+    assert f"false positive rate is {men.mean():.3f} in subgroup M" in advice(found)
+    assert found.subgroup_sizes.loc["M", "flag_all"] == pytest.approx((~y).mean())
+
+
+def test_alike_subgroups_raise_no_alarm(whole):
+    assert "No gap between subgroups is clear" in advice(whole)
+
+
+def test_small_and_missing_subgroups_are_shown():
+    site = pd.Series(np.arange(1200) % 2, dtype=float)
+    site[:3], site[3] = 7, np.nan
+    found = audit(["true"], by=site)
+    sizes = found.subgroup_sizes
+    assert sizes["rows"].to_dict() == {0: 598, 1: 598, 7: 3, "(missing)": 1}
+    assert list(sizes["too_small"]) == [False, False, True, True]
+    assert np.isnan(found.subgroups.loc[(7, "roc_auc"), "value"])
+    assert "7 (too small to judge)" in repr(found)
+
+
+def test_several_columns_are_crossed():
+    by = VISITS[["sex"]].assign(age=np.where(VISITS["patient"] % 2, "old", "young"))
+    sizes = audit(["true"], by=by).subgroup_sizes["rows"]
+    assert sizes.to_dict() == (by["sex"] + ", " + by["age"]).value_counts().to_dict()
+
+
+def test_copies_of_a_row_add_no_certainty_in_a_subgroup_either():
+    def widths(copies, groups):
+        y, scores, by = (
+            np.repeat(c, copies) for c in (ILL, *VISITS[["true", "sex"]].T.values)
+        )
+        found = ev.report(
+            y, scores.astype(float), cutoff=0.2, by=by, groups=groups, n_resamples=20
+        )
+        return (found.subgroups["high"] - found.subgroups["low"]).to_numpy()
+
+    grouped = widths(4, np.arange(1200).repeat(4))
+    assert grouped / widths(1, None) == pytest.approx(1, abs=0.2)
+
+
+def test_a_subgroup_called_missing_beside_real_gaps():
+    by = np.array(["(missing)", None, "x"])[np.arange(1200) % 3]
+    sizes = audit(["true"], by=by).subgroup_sizes["rows"]
+    assert sizes.to_dict() == {"(missing)": 400, "x": 400, "(missing) 2": 400}
+
+
+def test_a_subgroup_in_which_the_model_is_of_no_use():
+    site = pd.Series(np.where(VISITS.index < 300, "north", "south"), name="site")
+    scores = VISITS["true"].where(site == "south", VISITS["true"].to_numpy()[::-1])
+    found = ev.report(ILL, scores, measure=COST, by=site, groups=VISITS["patient"])
+    assert "In subgroup north, its cost on these rows is no" in " ".join(found.advice)
+    assert "Subgroups by site" in repr(found)
+    assert "The groups, by patient," in found.methods["Scope"]
+
+
+def test_no_gap_is_measured_from_a_subgroup_too_small_to_judge():
+    y = np.r_[np.arange(300) < 3, np.arange(200) < 100]
+    by = np.repeat(["large", "small"], [300, 200])
+    said = advice_on(y, 2 * y + np.random.RandomState(0).randn(500), by=by)
+    assert "a gap of" not in said
+    assert "Too small to judge" in said
+
+
+def test_gaps_are_measured_from_the_largest_subgroup_that_can_be_judged():
+    by = np.repeat(["no positives", "served", "unserved"], [600, 400, 300])
+    y = (np.arange(1300) % 3 == 0) & (by != "no positives")
+    scores = 1.4 * y * (by == "served") + np.random.RandomState(0).randn(1300)
+    found = ev.report(y, scores, by=by, n_resamples=40)
+    aucs = found.subgroups.xs("roc_auc", level="measure")
+    gap = aucs.loc["unserved", "value"] - aucs.loc["served", "value"]
+    assert aucs.loc["unserved", "gap"] == pytest.approx(gap)
+    assert f"a gap of {gap:.3f}" in " ".join(found.advice)
+
+
+def test_identical_subgroups_are_seldom_told_apart():
+    def is_accused(seed):
+        random = np.random.RandomState(seed)
+        chances = expit(random.randn(800) - 1.5)
+        y, by = random.rand(800) < chances, np.arange(800) % 8
+        return "In subgroup" in advice_on(y, chances, measure=COST, by=by)
+
+    assert sum(map(is_accused, range(20))) <= 2

@@ -1,7 +1,7 @@
-"""Where each name is found: today's on first use, and a release's where it now lives.
+"""Where the modules and names of earlier releases are today.
 
-A pickle names the module of each class and function that it holds. So when you move or
-rename one that has been released, add it to the tables here.
+A pickle names the module of each class and function that it holds. If you move one of
+those that was released, list its old module in ``_HEIRS``, beside its new one.
 """
 
 import sys
@@ -11,12 +11,10 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-import lazy_loader
-
 # Each module of today, with the released modules whose names it now has.
 _HEIRS = {
-    "classifiers": """classifiers._forest classifiers._precedents.explanation
-        classifiers._precedents.forest""",
+    "classifiers": """classifiers._forest classifiers._precedents
+        classifiers._precedents.explanation classifiers._precedents.forest""",
     "classifiers._engine.encoding": "classifiers._encoding",
     "classifiers._engine.kernels": "classifiers._kernels",
     "classifiers._engine.trainers": "classifiers._training",
@@ -47,16 +45,17 @@ _HEIRS = {
         display._lessons.committees display._lessons.data_flow display._lessons.election
         display._lessons.exercises display._lessons.judgements
         display._lessons.representatives display._lessons.scores
-        display._lessons.solutions experiments._paper.claims
-        experiments._paper.studies""",
+        display._lessons.solutions display._lessons experiments._paper
+        experiments._paper.claims experiments._paper.studies""",
     "teaching.pages": "_pages",  # Readers' copies of _config.yml name it.
 }
+# Each class that had another name, with that of today.
 _RENAMED = {
-    "rccnrs.classifiers._encoding._Vocabulary": "Vocabulary",
-    "rccnrs.classifiers._kernels.Measure": "SimilarityMeasure",
+    "classifiers._encoding._Vocabulary": "Vocabulary",
+    "classifiers._kernels.Measure": "SimilarityMeasure",
 }
 # Public names that still work where they were released, but are no longer listed there.
-_NOW_IN_TEACHING = {
+NOW_IN_TEACHING = {
     "rccnrs.display": """answer_key check claim explore_adoption explore_beta
         explore_costs explore_cutoff explore_deferral explore_difference
         explore_election explore_forest explore_fpr_cap explore_gains explore_prevalence
@@ -67,41 +66,16 @@ _NOW_IN_TEACHING = {
 }
 
 
-def public_names(package: str, file: str) -> tuple[Any, Any, list[str]]:
-    """``__getattr__``, ``__dir__`` and ``__all__`` for the names in ``__init__.pyi``.
-
-    Each is loaded on first use, so that a kappa costs no numba, report or Matplotlib.
-    """
-    load, list_names, names = lazy_loader.attach_stub(package, file)
-
-    def look_up(name: str) -> Any:
-        if name in _NOW_IN_TEACHING.get(package, "").split():
-            return getattr(import_module("rccnrs.teaching"), name)
-        try:
-            return load(name)
-        except AttributeError as error:
-            if name not in names:
-                raise
-            # Python would take it to mean "no such name", and hide the real cause.
-            raise ImportError(f"{package}.{name} failed to load: {error}") from error
-
-    return look_up, list_names, names
-
-
 def forward_old_modules() -> None:
     # First, because git may leave a moved folder behind, with only its cache inside.
     sys.meta_path.insert(0, _OldModules())
 
 
 class _OldModules(MetaPathFinder, Loader):
-    """Imports a released module, or a package above it, as one that asks its heirs."""
+    """Imports a released module as one that asks its heirs for each name."""
 
     def __init__(self) -> None:
-        self._heirs: dict[str, list[str]] = {
-            "rccnrs.classifiers._precedents": [],
-            "rccnrs.display._lessons": [],
-            "rccnrs.experiments._paper": [],
-        }
+        self._heirs: dict[str, list[str]] = {}
         for heir, released in _HEIRS.items():
             for old in released.split():
                 self._heirs.setdefault(f"rccnrs.{old}", []).append(f"rccnrs.{heir}")
@@ -111,7 +85,9 @@ class _OldModules(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         def look_up(name: str) -> Any:
-            today = _RENAMED.get(f"{module.__name__}.{name}", name)
+            today = _RENAMED.get(
+                f"{module.__name__}.{name}".removeprefix("rccnrs."), name
+            )
             for heir in map(import_module, self._heirs[module.__name__]):
                 if not name.startswith("__") and hasattr(heir, today):
                     return getattr(heir, today)

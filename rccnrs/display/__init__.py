@@ -1,5 +1,5 @@
 """Plots, explorers, the decision board and the saved report."""
 
-from .._forwarding import public_names
+from .._loading import public_names
 
 __getattr__, __dir__, __all__ = public_names(__name__, __file__)

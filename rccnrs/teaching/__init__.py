@@ -6,6 +6,6 @@ built book, and ``_course`` makes copies, slides, quizzes and assignments. Those
 share ``_chapters``, which reads and runs notebooks.
 """
 
-from .._forwarding import public_names
+from .._loading import public_names
 
 __getattr__, __dir__, __all__ = public_names(__name__, __file__)

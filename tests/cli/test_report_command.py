@@ -1,5 +1,6 @@
 """`rccnrs report`, on files as people have them."""
 
+import os
 import re
 import shlex
 from html import unescape
@@ -190,7 +191,7 @@ def test_long_work_shows_its_progress(capsys, monkeypatch):
         (
             VISITS.assign(new=["n/a", *VISITS["new"][1:]]),
             USUAL,
-            "--na-values '' '?' 'n/a'.",
+            "--na-values '' '?' 'n/a'.".replace("'", '"' if os.name == "nt" else "'"),
         ),
         (
             CHANCES.add_prefix("p").assign(y=DIGITS),

@@ -7,7 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from .section import Audit, Findings, Section
+from .section import Audit, Findings, Kind, Section
 from .sections import SECTIONS
 
 _PATIENCE_IN_SECONDS = 1
@@ -22,21 +22,25 @@ def run(audit: Audit, predictions: dict[Any, Any], progress: bool) -> dict[str, 
 
     found = SimpleNamespace(model=audit.best, methods={})
     for section in with_progress(_serving(audit.kind), unit="section"):
-        vars(found).update(section.measure(audit))
+        findings = section.measure(audit)
+        assert findings.keys().isdisjoint(vars(found)), f"{section} reuses a name."
+        assert section.needs in (None, *findings), f"{section} needs what it lacks."
+        vars(found).update(findings)
     for section in sections_of(found, audit.kind):
-        found.advice += section.advise(audit, found)
+        found.advice += section.advise(audit, found)  # The verdict opened this list.
         found.methods |= section.method(audit, found)
     found.advice += cautions
     return vars(found)
 
 
-def sections_of(found: Findings, kind: str) -> Iterator[Section]:
+def sections_of(found: Findings, kind: Kind) -> Iterator[Section]:
     """Those that have something to say."""
     for section in _serving(kind):
-        needed = getattr(found, section.needs, None)
-        if len(needed) if isinstance(needed, Sized) else needed is not None:
+        needed = True if section.needs is None else getattr(found, section.needs, None)
+        is_empty = isinstance(needed, Sized) and len(needed) == 0
+        if needed is not None and not is_empty:
             yield section
 
 
-def _serving(kind: str) -> list[Section]:
+def _serving(kind: Kind) -> list[Section]:
     return [section for section in SECTIONS if section.kind in (None, kind)]

@@ -18,7 +18,7 @@ from .._uncertainty.intervals import (
     variance_of,
 )
 from .class_inputs import Predictions
-from .section import Audit
+from .section import Audit, Kind
 
 OF_PROBABILITIES = ("log_loss", "roc_auc", "roc_auc_ovo")
 
@@ -43,7 +43,7 @@ class ClassModel(NamedTuple):
 class ManyClassAudit(Audit):
     """``truth`` has each row's class, as a place in ``classes``."""
 
-    kind = "many classes"
+    kind = Kind.MANY_CLASSES
     models: dict[Any, ClassModel] = field(default_factory=dict, init=False)
     classes: list[Any]
     measure: str

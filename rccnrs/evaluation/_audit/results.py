@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from ..._base.labels import plain
@@ -15,13 +16,13 @@ from .._probabilities.calibration import Calibration
 from .._ranking.sweep import Sweep
 from .document import Block, as_html, as_text
 from .engine import sections_of
-from .section import Plate
+from .section import Kind, Plate
 
 
 class BaseReport:
     """What both reports do with their findings."""
 
-    _kind: ClassVar[str]
+    _kind: ClassVar[Kind]
     advice: list[str]
 
     @classmethod
@@ -147,7 +148,7 @@ class Report(BaseReport):
     n_groups: int | None = None
     methods: dict[str, str] = field(default_factory=dict)
 
-    _kind = "two classes"
+    _kind = Kind.TWO_CLASSES
 
     def _own_parts(self) -> dict[str, Any]:
         return {
@@ -213,7 +214,7 @@ class MulticlassReport(BaseReport):
     confidence: float
     methods: dict[str, str]
 
-    _kind = "many classes"
+    _kind = Kind.MANY_CLASSES
 
     def _own_parts(self) -> dict[str, Any]:
         return {
@@ -227,11 +228,13 @@ def _as_plain_data(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         named_index = any(name is not None for name in value.index.names)
         value = value.reset_index(drop=not named_index).to_dict("records")
+    elif isinstance(value, pd.Series):
+        value = value.to_dict()
     elif is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in fields(value)}
     if isinstance(value, Mapping):
         return {str(key): _as_plain_data(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | np.ndarray):
         return [_as_plain_data(item) for item in value]
     value = plain(value)
     if isinstance(value, float):

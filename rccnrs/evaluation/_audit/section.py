@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import pandas as pd
@@ -16,18 +17,23 @@ Findings: TypeAlias = Any
 """What every section measured, by name: the report, or its draft."""
 
 
+class Kind(Enum):
+    TWO_CLASSES = "what report makes: a TwoClassAudit"
+    MANY_CLASSES = "what multiclass_report makes: a ManyClassAudit"
+
+
 @dataclass(frozen=True, eq=False)
 class Audit:
     """The rows, and the models that are judged on them, by name."""
 
-    kind: ClassVar[str]
+    kind: ClassVar[Kind]
     sample: Sample
     truth: Array
     confidence: float
     models: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def judge(self, predictions: Any) -> Any:
-        """One entry of ``models``."""
+        """Work out what the choice of the best needs to know of one model."""
         raise NotImplementedError
 
     @property
@@ -48,17 +54,19 @@ class Plate(NamedTuple):
 class Section:
     """One subject of a report. Override the steps that it needs.
 
-    Its tables and figures are made from the findings alone, since a report that was
-    pickled no longer has its audit.
+    Every section measures first, and then each gives its advice and its method. Tables
+    and figures are made later, from the findings alone, since a report that was pickled
+    no longer has its audit.
     """
 
-    kind: ClassVar[str | None] = None
-    """The ``kind`` of audit that it serves, or None for both."""
-    needs: ClassVar[str] = "confidence"
-    """The finding without which it has nothing to say, as in an older report."""
+    kind: ClassVar[Kind | None] = None
+    """The one kind of audit that it serves, or None for both."""
+    needs: ClassVar[str | None] = None
+    """One of its findings. Where that is empty, or is absent from a report that was
+    pickled before the section existed, the section says nothing."""
 
     def measure(self, audit: Any) -> dict[str, Any]:
-        """Its findings, each of which becomes an attribute of the report."""
+        """Its findings, under names that no other section uses."""
         return {}
 
     def advise(self, audit: Any, found: Findings) -> Iterable[str]:
@@ -66,13 +74,15 @@ class Section:
         return []
 
     def tables(self, found: Findings) -> Iterable[Block]:
+        """Its tables, in blocks that each have a heading and a note."""
         return []
 
     def figures(self, found: Findings) -> Iterable[Plate]:
+        """Its figures in the saved report."""
         return []
 
     def method(self, audit: Any, found: Findings) -> dict[str, str]:
-        """How it was computed, for whoever must defend it, under a heading."""
+        """For the report's ``methods``: a heading, and how it was computed."""
         return {}
 
 

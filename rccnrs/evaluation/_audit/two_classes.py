@@ -18,7 +18,7 @@ from .._ranking.cutoffs import Bound, best_position, merit_of
 from .._ranking.sweep import Sweep, sweep_of_totals
 from .._uncertainty.bootstrap import ScoreBands
 from .._uncertainty.intervals import Interval
-from .section import Audit
+from .section import Audit, Kind
 from .subgroup_inputs import Subgroups
 
 FLAG_ALL, FLAG_NONE = "flag everyone", "flag nobody"
@@ -41,7 +41,7 @@ class Scores(NamedTuple):
 class TwoClassAudit(Audit):
     """``truth`` says which rows are positive."""
 
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
     models: dict[Any, "ScoredModel"] = field(default_factory=dict, init=False)
     pos_label: Any
     neg_label: Any

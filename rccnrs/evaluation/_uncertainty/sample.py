@@ -23,7 +23,9 @@ FEW_EFFECTIVE_CLUSTERS = 20
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Every count, sum and mean over rows that gets an interval is taken here.
+    """The reports, the AUC and calibration take their counts, sums and means here.
+
+    So this is the one place that says how much a row counts for, which today is 1.
 
     A *cluster* is one of the user's ``groups``, whose rows are not independent. They
     are numbered from 0. If ``cluster_of_row`` is None, each row is its own cluster.
@@ -60,7 +62,7 @@ class Sample:
     # Counting. Where a row is put in a *cell*, the cells are numbered from 0.
 
     def count(self, cell_of_row: Array, n_cells: int = 0, values: Any = None) -> Array:
-        """The rows in each cell, or the sum of their ``values``."""
+        """The rows in each cell. With ``values``, each counts as its value."""
         return np.bincount(cell_of_row, values, n_cells)
 
     def crosstab(self, first: Array, second: Array, shape: tuple[int, int]) -> Any:
@@ -74,7 +76,7 @@ class Sample:
         return self.total(values) / self.n_rows
 
     def products(self, first: Floats, second: Floats) -> Floats:
-        """The sums over rows, which run along the last axes, of each by each."""
+        """``first @ second.T``: sums over the rows, which run along the last axes."""
         return first @ second.T
 
     def by_cluster(self, values: Array) -> Floats:
@@ -84,12 +86,14 @@ class Sample:
         return self.count(self.cluster_of_row, values=values)
 
     def influence_on_mean(self, values: Array) -> Floats:
+        """How far each cluster moves the mean of ``values``."""
         return self.by_cluster(values - self.mean(values)) / self.n_rows
 
     # How much independent evidence the rows hold.
 
     @property
     def n_clusters(self) -> int | None:
+        """None if the rows are independent."""
         clusters = self.cluster_of_row
         return None if clusters is None else int(clusters.max()) + 1
 
@@ -101,9 +105,9 @@ class Sample:
         return min(self.n_clusters_with(positive), self.n_clusters_with(~positive))
 
     def effective_size(self, rows: Flags | None = None) -> float:
-        """Kish's effective size of these rows, or of all, if a cluster's are copies.
+        """How many independent rows these are worth at the least, or all if None.
 
-        That is the number of clusters, or less if they are uneven.
+        It is Kish's effective size: the number of clusters, or less if they are uneven.
         """
         sizes = self.by_cluster(np.ones(self.n_rows) if rows is None else rows)
         return float(sizes.sum() ** 2 / max(sizes @ sizes, 1))

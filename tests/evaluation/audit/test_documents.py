@@ -110,3 +110,9 @@ def test_names_are_given_as_typed():
     assert "The rest are '可'." in " ".join(repr(found).split())
     y, chances = class_probabilities(0, classes=["a", "b", name])
     assert "u3000" not in repr(ev.multiclass_report(y, chances))
+
+
+def test_a_boolean_truth_is_named_as_such():
+    text = " ".join(repr(ev.report(ILL, VISITS["true"], n_resamples=20)).split())
+    assert "The positive class, True, has" in text
+    assert "The rest are False." in text

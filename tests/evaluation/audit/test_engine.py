@@ -13,7 +13,7 @@ from rccnrs.evaluation._audit.section import Section, interval_plate
 
 
 class Sizes(Section):
-    needs = "n_rows"
+    needs = "n_rows"  # So that older reports, which lack it, still print.
 
     def measure(self, audit):
         return {"n_rows": audit.sample.n_rows}
@@ -46,3 +46,9 @@ def test_a_new_section_reaches_every_form_of_both_reports(make, monkeypatch, tmp
     for words in ["There are 1200 rows.", "How many.", "Every measure", "were counted"]:
         assert words in page
     assert repr(older) == as_it_was
+
+
+def test_a_section_may_not_replace_anothers_findings(monkeypatch):
+    monkeypatch.setattr(engine, "SECTIONS", [*engine.SECTIONS, Sizes(), Sizes()])
+    with pytest.raises(AssertionError, match="reuses a name"):
+        audit(["true"])

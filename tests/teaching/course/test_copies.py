@@ -53,7 +53,9 @@ def test_the_advice_is_quoted_for_any_shell(name, shown, monkeypatch):
     assert shlex.split(run)[-1] == f"{name}/book/start-here.ipynb"
 
 
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+@pytest.mark.skipif(
+    not ((ROOT / ".git").exists() and shutil.which("git")), reason="it asks git"
+)
 def test_a_copy_holds_exactly_the_files_that_git_tracks(tmp_path):
     command = ["git", "ls-files", "book", "_config.yml", "_toc.yml"]
     tracked = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()

@@ -3,6 +3,7 @@
 To add one, write a file with a subclass of ``Section``, and list it here.
 """
 
+from collections.abc import Iterator
 from importlib import import_module
 
 from ..section import Section
@@ -21,9 +22,14 @@ _IN_ORDER = [
     "sureness",
     "subgroups",
 ]
-SECTIONS = [
-    section()
-    for module in (import_module(f"{__name__}.{name}") for name in _IN_ORDER)
-    for section in Section.__subclasses__()
-    if section.__module__ == module.__name__
-]
+
+
+def _sections_in(file: str) -> Iterator[Section]:
+    module = import_module(f"{__name__}.{file}")
+    for each in vars(module).values():
+        is_own_class = isinstance(each, type) and each.__module__ == module.__name__
+        if is_own_class and issubclass(each, Section):
+            yield each()
+
+
+SECTIONS = [section for file in _IN_ORDER for section in _sections_in(file)]

@@ -14,7 +14,7 @@ from ..._ranking.auc import Placements
 from ..._uncertainty.intervals import UNKNOWN, Interval
 from ..document import Block
 from ..many_classes import ClassModel, ManyClassAudit
-from ..section import MIN_ROWS_PER_CLASS, Findings, Plate, Section, interval_plate
+from ..section import MIN_ROWS_PER_CLASS, Findings, Kind, Plate, Section, interval_plate
 from ..tables import frame_of, interval_tables
 from ..wording import counted, listed, percent_interval
 
@@ -22,7 +22,7 @@ _MEASURES = [as_measure(name) for name in ("recall", "precision", "f1")]
 
 
 class ByClass(Section):
-    kind = "many classes"
+    kind = Kind.MANY_CLASSES
 
     def measure(self, audit: ManyClassAudit) -> dict[str, Any]:
         side, lines, matrices = len(audit.classes), {}, {}

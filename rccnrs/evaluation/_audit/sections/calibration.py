@@ -11,7 +11,7 @@ from ...._base.probabilities import rounding_error
 from ..._probabilities.calibration import Calibration, calibrate
 from ..._uncertainty.intervals import Interval
 from ..document import Block
-from ..section import Findings, Plate, Section
+from ..section import Findings, Kind, Plate, Section
 from ..tables import interval_tables
 from ..two_classes import ScoredModel, TwoClassAudit
 from ..wording import counted, listed, percent, show_interval
@@ -40,7 +40,7 @@ _METHOD = (
 
 
 class Calibrations(Section):
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
     needs = "calibrations"
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ..._counts.measures import Measure, as_measure
 from ..._ranking.cutoffs import merit_of
 from ..._uncertainty.intervals import Interval
 from ..document import Block, Table, cell
-from ..section import Findings, Plate, Section
+from ..section import Findings, Kind, Plate, Section
 from ..tables import frame_of, interval_tables, title_of
 from ..two_classes import (
     RULES,
@@ -27,7 +27,7 @@ _AT_EVERY_CUTOFF = ("recall", "fpr", "precision", "npv", "flagged")
 
 
 class Cutoffs(Section):
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:
         shown: dict[str, Measure] = {}

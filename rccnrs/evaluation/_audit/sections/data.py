@@ -25,10 +25,11 @@ class Data(Section):
             note = f"{len(counts):,} classes, and {_on_rows(found, counts.sum())}"
         else:
             swept = found.sweeps[found.model]
+            label = True if swept.neg_label is False else swept.pos_label  # Not as 1.
             n_rows = swept.positives + swept.negatives
             note = (
                 f"{_on_rows(found, n_rows)} The positive class, "
-                f"{quoted(swept.pos_label)}, has {swept.positives:,.0f} of the rows "
+                f"{quoted(label)}, has {swept.positives:,.0f} of the rows "
                 f"({percent(swept.positives / n_rows)})."
             )
             if swept.neg_label is not None:

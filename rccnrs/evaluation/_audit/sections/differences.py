@@ -14,7 +14,7 @@ from ..._counts.measures import Measure
 from ..._uncertainty.intervals import Interval, paired_error
 from ..document import Block
 from ..many_classes import ClassModel, ManyClassAudit
-from ..section import Findings, Section
+from ..section import Findings, Kind, Section
 from ..tables import (
     frame_of,
     frame_of_tests,
@@ -35,7 +35,7 @@ _METHOD = (
 
 
 class AgainstTheBest(Section):
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
     needs = "differences"
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:
@@ -90,7 +90,7 @@ class AgainstTheBest(Section):
 
 
 class EveryPair(Section):
-    kind = "many classes"
+    kind = Kind.MANY_CLASSES
     needs = "comparisons"
 
     def measure(self, audit: ManyClassAudit) -> dict[str, Any]:

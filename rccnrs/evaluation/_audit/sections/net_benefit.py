@@ -11,7 +11,7 @@ from ..._counts.formulas import NetBenefit
 from ..._counts.measures import Measure
 from ..._probabilities.net_benefit import as_cutoffs, decision_curve
 from ..document import Block, Table, cell
-from ..section import Findings, Plate, Section
+from ..section import Findings, Kind, Plate, Section
 from ..tables import ENDS, frame_of, interval_tables
 from ..two_classes import ScoredModel, TwoClassAudit
 
@@ -24,7 +24,7 @@ _METHOD = (
 
 
 class NetBenefits(Section):
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
     needs = "net_benefit"
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:

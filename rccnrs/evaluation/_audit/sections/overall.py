@@ -8,13 +8,13 @@ import pandas as pd
 from ...._base.text import unused_name
 from ..document import Block
 from ..many_classes import ManyClassAudit
-from ..section import Findings, Plate, Section, interval_plate
+from ..section import Findings, Kind, Plate, Section, interval_plate
 from ..tables import frame_of, interval_tables
 from ..wording import SHRUNK_INTERVAL
 
 
 class Overall(Section):
-    kind = "many classes"
+    kind = Kind.MANY_CLASSES
 
     def measure(self, audit: ManyClassAudit) -> dict[str, Any]:
         lines = {

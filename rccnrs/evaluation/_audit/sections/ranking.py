@@ -18,7 +18,7 @@ from ..._uncertainty.intervals import (
     proportion_interval,
 )
 from ..document import Block
-from ..section import Findings, Plate, Section
+from ..section import Findings, Kind, Plate, Section
 from ..tables import (
     frame_of,
     frame_of_tests,
@@ -31,7 +31,7 @@ from ..wording import SHRUNK_INTERVAL, listed
 
 
 class Ranking(Section):
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:
         placed, lines = {}, {}

@@ -14,7 +14,7 @@ from ..._ranking.auc import Placements
 from ..._ranking.cutoffs import TOLERANCE
 from ..._uncertainty.intervals import UNKNOWN, Interval
 from ..document import Block, Table, cell
-from ..section import MIN_ROWS_PER_CLASS, Findings, Plate, Section, interval_plate
+from ..section import MIN_ROWS_PER_CLASS, Findings, Kind, Plate, Section, interval_plate
 from ..tables import ENDS, frame_of, interval_tables, title_of
 from ..two_classes import (
     FLAG_ALL,
@@ -52,7 +52,7 @@ _METHOD = (
 
 
 class BySubgroup(Section):
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
     needs = "subgroups"
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:

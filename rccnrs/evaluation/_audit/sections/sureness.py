@@ -12,7 +12,7 @@ from ..._counts.decisions import Decisions
 from ..._counts.measures import as_measure
 from ..._uncertainty.intervals import bonferroni
 from ..many_classes import ManyClassAudit, log_loss
-from ..section import Findings, Section
+from ..section import Findings, Kind, Section
 from ..wording import percent, percent_interval
 from .calibration import GAP_ALLOWED
 
@@ -29,7 +29,7 @@ _METHOD = (
 
 
 class Sureness(Section):
-    kind = "many classes"
+    kind = Kind.MANY_CLASSES
 
     def advise(self, audit: ManyClassAudit, found: Findings) -> Iterator[str]:
         for name, (_, table, _) in audit.models.items():

@@ -7,7 +7,7 @@ from ..._counts.measures import Measure, as_measure
 from ..._ranking.cutoffs import TOLERANCE, merit_of
 from ..._uncertainty.intervals import bonferroni
 from ..many_classes import ManyClassAudit
-from ..section import Findings, Section
+from ..section import Findings, Kind, Section
 from ..tables import title_of
 from ..two_classes import (
     RULES,
@@ -22,7 +22,7 @@ from ..wording import listed, percent_interval, positive_class, show_interval
 
 
 class CutoffVerdict(Section):
-    kind = "two classes"
+    kind = Kind.TWO_CLASSES
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:
         best, swept = audit.winner, audit.winner.swept
@@ -53,7 +53,7 @@ class CutoffVerdict(Section):
 
 
 class ClassVerdict(Section):
-    kind = "many classes"
+    kind = Kind.MANY_CLASSES
 
     def measure(self, audit: ManyClassAudit) -> dict[str, Any]:
         own = audit.models[audit.best].measures[audit.measure].interval

@@ -66,6 +66,7 @@ def test_a_killed_copy_does_not_block_the_next(exists):
     assert not list(Path().rglob(".rccnrs-*"))
 
 
+@pytest.mark.slow
 def test_a_console_that_has_few_letters():
     text = LOANS.read_text("utf-8").replace("naive Bayes", "朴素贝叶斯")
     Path("in.csv").write_text(text, "utf-8")

@@ -13,6 +13,7 @@ SMALL = evaluation.sweep(TRUTH[:300], SCORES[:300])
 
 
 @pytest.mark.parametrize("n_models", [1, 10])
+@pytest.mark.slow
 def test_a_million_scores_stay_small_and_exact(n_models):
     swept = evaluation.sweep(TRUTH, SCORES)
     board = display.decision_board(dict.fromkeys(range(n_models), swept))

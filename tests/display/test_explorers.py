@@ -132,6 +132,7 @@ def test_the_still_takes_no_name_for_a_formula():
     assert explorer._repr_png_().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_frames_do_not_grow_with_the_rows():
     random = np.random.RandomState(0)
     y = random.rand(200_000) < 0.2

@@ -30,6 +30,7 @@ def run(audit: Audit, predictions: dict[Any, Any], progress: bool) -> dict[str, 
         found.advice += section.advise(audit, found)  # The verdict opened this list.
         found.methods |= section.method(audit, found)
     found.advice += cautions
+    audit.models.clear()  # They point back at it, and would keep their rows in memory.
     return vars(found)
 
 

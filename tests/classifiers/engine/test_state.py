@@ -110,6 +110,7 @@ def test_learning_returns_to_python_often_and_loses_nothing_by_it(monkeypatch):
 
 @pytest.mark.filterwarnings("ignore:No representative")
 @models
+@pytest.mark.slow
 def test_no_step_holds_a_cell_for_every_row_and_class(model, monkeypatch):
     n_classes, n_rows = 500, 4000
     codes = np.arange(n_rows) % n_classes

@@ -67,6 +67,7 @@ def contents(folder):
 
 
 @each_assignment
+@pytest.mark.slow
 def test_the_seed_decides_the_data_and_the_answers(source, tmp_path, name):
     write_assignment(tmp_path / "same" / name, name, "autumn")
     assert contents(tmp_path / "same" / name) == contents(source / name)

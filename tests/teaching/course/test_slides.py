@@ -27,6 +27,7 @@ def test_the_plan_teaches_every_chapter_once():
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_chapters_slides_are_short_and_ask_before_each_explorer(path):
     notebook = nbformat.read(path, 4)
     _, *slides = slides_of(1, notebook)

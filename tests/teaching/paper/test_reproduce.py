@@ -101,6 +101,7 @@ def test_files_that_are_not_ours_are_left_alone(finished, capsys):
         ("forest", 8 * 30 * 9, {"tables": ["car"]}),
     ],
 )
+@pytest.mark.slow
 def test_stored_results_are_whole_and_current(study, n_lines, part):
     stored = pd.read_csv(STORED / f"{study}.csv.gz")
     assert len(stored) == n_lines

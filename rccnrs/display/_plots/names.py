@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 from textwrap import wrap
 from typing import Any
 
@@ -58,7 +58,10 @@ def _without_its_middle(text: str, length: int) -> str:
 
 def _where_they_differ(texts: list[str], length: int) -> list[str]:
     """Their shared opening, and then each from the word at which they part."""
-    shared, opening = commonprefix(texts), length // 3  # noqa: RUF071 (no paths)
+    columns = takewhile(
+        lambda letters: len(set(letters)) == 1, zip(*texts, strict=False)
+    )
+    shared, opening = texts[0][: len(list(columns))], length // 3
     parting = len(re.sub(r"[^\W_]{1,8}$", "", shared))
     room = length - opening - 2
     rests = [text[max(parting, opening) :] for text in texts]

@@ -54,6 +54,15 @@ def test_the_still_is_drawn_at_the_opening_cutoff():
     np.testing.assert_allclose(points, expected)
 
 
+def test_a_readers_own_copy_of_a_named_measure_is_shown_as_that_measure():
+    def recall(tp, fp, fn, tn):
+        return tp / (tp + fn)
+
+    own = display.decision_board(SMALL, measures=[recall], best_by=recall)
+    named = display.decision_board(SMALL, measures=["recall"], best_by="recall")
+    assert own.data == named.data
+
+
 def test_a_report_opens_at_its_own_choice_whatever_its_measure():
     def recall(tp, fp, fn, tn):  # Not the package's recall, despite its name.
         return tp / (tp + fp + fn)

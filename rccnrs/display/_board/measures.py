@@ -5,6 +5,8 @@ from typing import Any
 from ...evaluation._counts.formulas import Cost, FBeta
 from ...evaluation._counts.measures import NAMED, MeasureLike, as_measure
 
+# Any counts will do, so long as different measures give different values on them.
+_PROBE = (7, 2, 3, 11)
 _LABELS = {
     "cost": "cost per row",
     "flagged": "share flagged",
@@ -20,8 +22,10 @@ _LABELS = {
 
 def is_built_in(measure: MeasureLike) -> bool:
     own = as_measure(measure)
-    is_named = own.name in NAMED and NAMED[own.name].formula == own.formula
-    return is_named or isinstance(own.formula, Cost | FBeta)
+    if isinstance(own.formula, Cost | FBeta):
+        return True
+    # By value, so that a reader's own recall counts as recall.
+    return own.name in NAMED and bool(own(*_PROBE) == NAMED[own.name](*_PROBE))
 
 
 def describe_measure(measure: MeasureLike) -> dict[str, Any]:

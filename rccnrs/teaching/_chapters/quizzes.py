@@ -39,12 +39,12 @@ class Question(NamedTuple):
         """Markdown for the question and its choices, where nothing can unfold."""
         # Pandoc takes a capital letter for a list only if two spaces follow it.
         lines = [f"{choice.letter}.  {choice.text}" for choice in self.choices]
-        return _as_markdown([self.text, *lines])
+        return as_markdown([self.text, *lines])
 
     @property
     def replies(self) -> str:
         """Markdown for the reply to each choice."""
-        return _as_markdown([f"{c.letter}. {c.verdict} {c.why}" for c in self.choices])
+        return as_markdown([f"{c.letter}. {c.verdict} {c.why}" for c in self.choices])
 
 
 def read_question(cell: str) -> Question:
@@ -66,6 +66,6 @@ def read_question(cell: str) -> Question:
     raise ValueError(f"The quiz question {cell[:60]!r} {fault}.")
 
 
-def _as_markdown(paragraphs: list[str]) -> str:
+def as_markdown(paragraphs: list[str]) -> str:
     """Plain text, in which Markdown will find no markup."""
     return re.sub(r"([\\`*_$<>\[\]&~^@#|])", r"\\\1", "\n\n".join(paragraphs))

@@ -4,5 +4,7 @@ import re
 
 CAPTION_OPENS = "**Figure.** "
 SLIDE_MARK = re.compile(
-    r"^<!-- (?P<kind>slide|slide of output|ask): (?P<words>.+?) -->$\n?", re.MULTILINE
+    r"^<!-- (?P<kind>slide|slide of output|ask): (?P<title>.+?)"
+    r"(?:\n(?P<words>(?s:.*?)))??\s*-->$\n?",
+    re.MULTILINE,
 )

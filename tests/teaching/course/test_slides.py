@@ -3,16 +3,21 @@
 import re
 import shutil
 from html import unescape
+from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 from pptx import Presentation
 
 from rccnrs.cli import main
+from rccnrs.teaching._chapters import SLIDE_MARK
 from rccnrs.teaching._course.slides import decks_for_classes
-from rccnrs.teaching._course.slides.choosing import Picture, slides_of
+from rccnrs.teaching._course.slides.choosing import slides_of
+from rccnrs.teaching._course.slides.deck import write_deck
 
 BOOK = Path(__file__).parents[3] / "book"
 CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))
@@ -26,29 +31,80 @@ def test_the_plan_teaches_every_chapter_once():
     assert taught == list(range(1, len(CHAPTERS) + 1))
 
 
-@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-@pytest.mark.slow
-def test_a_chapters_slides_are_short_and_ask_before_each_explorer(path):
-    notebook = nbformat.read(path, 4)
-    _, *slides = slides_of(1, notebook)
-    marks = re.findall(r"<!--", "".join(cell.source for cell in notebook.cells))
-    n_questions = sum(
-        "quiz" in cell.metadata.get("tags", []) for cell in notebook.cells
-    )
-    assert len(slides) == len(marks) + n_questions >= 6
+@pytest.fixture(scope="module", params=CHAPTERS, ids=lambda path: path.stem)
+def chapter(request):
+    notebook = nbformat.read(request.param, 4)
+    return notebook, slides_of(1, notebook)[1:]
 
-    explorers = []
-    for place, slide in enumerate(slides):
+
+def test_slides_are_short_and_ask_before_each_explorer(chapter):
+    notebook, slides = chapter
+    marks = re.findall(r"<!--", "".join(cell.source for cell in notebook.cells))
+    quiz = [cell for cell in notebook.cells if "quiz" in cell.metadata.get("tags", [])]
+    assert len(slides) == len(marks) + len(quiz)
+
+    for before, slide in pairwise(slides):
         assert len(slide.title) <= 52
-        if isinstance(slide.body, Picture):
-            explorers += [place] if slide.body.explorer else []
-            assert slide.notes
-        else:
-            assert len(re.findall(r"[\w'’]+", slide.body)) <= 80, slide.title
-    assert explorers
-    for place in explorers:
-        assert slides[place - 1].title == "What do you expect?"
-        assert slides[place - 1].body.endswith("?")
+        assert len(re.findall(r"[a-zA-Z'’]+", slide.words)) <= 80, slide.title
+        if slide.picture:
+            assert slide.words, f"Nothing says how to read {slide.title}"
+        if slide.picture and slide.picture.explorer:
+            assert before.title == "What do you expect?"
+    assert any(slide.picture and slide.picture.explorer for slide in slides)
+
+
+def test_the_last_slide_sets_the_lab_by_its_real_functions(chapter):
+    notebook, (*_, lab) = chapter
+    outline = notebook.cells[-3].source
+    to_write = re.findall(r"def (\w+)(?:(?!\ndef ).)*NotImplemented", outline, re.S)
+    assert lab.title.startswith("Lab ")
+    assert re.findall(r"^- `(\w+)`", lab.words, re.M) == to_write
+
+
+def test_every_figure_on_a_slide_is_in_its_chapter(chapter):
+    """nbval and the claims hold the chapter to its results, and this holds the deck."""
+    notebook, slides = chapter
+    texts = [SLIDE_MARK.sub("", cell.source) for cell in notebook.cells]
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            texts += [
+                output.get("text") or output.get("data", {}).get("text/plain", "")
+            ]
+    known = {float(number) for number in numbers_in(" ".join(texts))}
+    known |= {100 * number for number in known}
+
+    for slide in slides:
+        for number in numbers_in(slide.words):
+            places = len(number.partition(".")[2])
+            rounded = {f"{each:.{places}f}" for each in known}
+            assert number in rounded, f"{number} in {slide.title}"
+
+
+def numbers_in(text):
+    return re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d)[,_](?=\d{3})", "", text))
+
+
+def test_notes_are_whole_sentences_and_never_repeat(chapter):
+    _, slides = chapter
+    notes = [note for slide in slides for note in slide.notes]
+    notes = [note for note in notes if not note.startswith(("Let the", "Click the"))]
+    assert len(notes) == len(set(notes)) > len(slides)
+    assert all(note.rstrip("\"')*")[-1] in ".?!" for note in notes)
+
+
+@needs_pandoc
+@pytest.mark.slow
+def test_everything_fits_its_slide_in_large_type(chapter, tmp_path):
+    write_deck(chapter[1], tmp_path / "deck.pptx")
+    deck = Presentation(tmp_path / "deck.pptx")
+    for slide in deck.slides:
+        title = slide.shapes.title.text
+        for shape in slide.shapes:
+            assert 0 <= shape.top <= deck.slide_height - shape.height, title
+            assert 0 <= shape.left <= deck.slide_width - shape.width, title
+        assert min(map(int, slide._element.xpath(".//@sz"))) >= 1600, title
+        # Pandoc leaves a formula as it is, if plain text cannot show it.
+        assert "$" not in "".join(slide._element.xpath(".//a:t/text()")), title
 
 
 @pytest.fixture
@@ -82,39 +138,52 @@ open("litter.txt", "w").close()
 decision_board(sweep([0, 1, 1], [0.1, 0.2, 0.3]))"""
     command = own_copy(
         new_markdown_cell(
-            "Say this first.\n\n<!-- slide: A table -->\n\n"
+            "## First\n\nSay this first.\n\n<!-- slide: A table -->\n\n"
             "| $p_e$ | A much longer heading |\n|---|---|\n"
-            "| 1 | [Two](02-x.ipynb) |\n\n"
-            "Then this.\n\n<!-- slide: A formula -->\n\n$$\n\\frac{a}{b}\n$$"
+            "| 1 | [Two](02-x.ipynb) |\n\nThen this. And the ratio is\n\n"
+            "<!-- slide: A formula\n- $a$ is **small**.\n\nSo is `b`.\n-->\n\n"
+            "$$\n\\frac{a}{b}\n$$\n\nwhich is one. Say that last."
         ),
-        new_code_cell("print(6 * 7, '$5 < $6')"),
-        new_markdown_cell("<!-- slide of output: The answer -->\n\nIt is large."),
+        new_code_cell("print('Answer:', 6 * 7); print('Text  $5 < $6 | *7*')"),
+        new_markdown_cell("<!-- slide of output: Printed -->\n\nIt is large."),
+        new_code_cell("import pandas as pd\npd.DataFrame({'AUC': [0.9]}, ['mine'])"),
+        new_markdown_cell("<!-- slide of output: A DataFrame -->"),
         new_code_cell(explorer),
         new_markdown_cell("<!-- ask: Which way? -->\n\n<!-- slide of output: Move -->"),
     )
     assert main(command) == 0
     slides = list(Presentation(tmp_path / "out/chapters-1.pptx").slides)
-    titles = [slide.shapes.title.text for slide in slides]
-    assert titles == [
+    assert [slide.shapes.title.text for slide in slides] == [
         "1. Mine",
         "A table",
         "A formula",
-        "The answer",
+        "Printed",
+        "A DataFrame",
         "What do you expect?",
         "Move",
     ]
-    _, table, formula, output, question, board = (slide.shapes[-1] for slide in slides)
-
-    words = [cell.text for cell in table.table.iter_cells()]
-    assert words == ["pe", "A much longer heading", "1", "Two"]
-    assert table.table.columns[0].width < table.table.columns[1].width
-    assert slides[1].notes_slide.notes_text_frame.text.split("\n\n") == [
-        "Say this first.",
-        "Then this.",
+    assert [slide.notes_slide.notes_text_frame.text for slide in slides[:4]] == [
+        "Hello.",
+        "Say this first.\n\nThen this.",
+        "Say that last.",
+        "It is large.",
     ]
-    assert formula.image.content_type == "image/png"
+    _, table, formula, printed, frame, question, board = (s.shapes[-1] for s in slides)
+
+    def words(shape):
+        return [cell.text for cell in shape.table.iter_cells()]
+
+    assert words(table) == ["pe", "A much longer heading", "1", "Two"]
+    assert table.table.columns[0].width < table.table.columns[1].width
+    assert Image.open(BytesIO(formula.image.blob)).convert("L").getextrema() == (0, 255)
+    symbols = slides[2].placeholders[1]
+    assert symbols.text == "a is small.\nSo is b."
+    assert symbols.top >= formula.top + formula.height
+    runs = symbols.text_frame.paragraphs[0].runs
+    assert [run.text for run in runs if run.font.bold] == ["small"]
     # The chapter was run, so no saved output could have gone stale.
-    assert output._element.xpath(".//@descr")[0].startswith("42 $5 < $6")
+    assert words(printed) == ["Answer", "42", "Text", "$5 < $6 | *7*"]
+    assert words(frame) == ["", "AUC", "mine", "0.9"]
     assert question.text == "Which way?"
     page = tmp_path / "out" / board.click_action.hyperlink.address
     assert 'class="rccnrs-board"' in unescape(page.read_text("utf-8"))

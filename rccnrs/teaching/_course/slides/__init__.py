@@ -1,4 +1,4 @@
-"""A PowerPoint deck for each class, made by Pandoc from the chapters' marked cells."""
+"""A PowerPoint deck for each class, made from the chapters' marked cells."""
 
 import re
 import shutil

@@ -1,44 +1,47 @@
 """Which parts of a chapter become slides, and which become their notes."""
 
 import re
-from base64 import b64decode
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..._chapters import CAPTION_OPENS, SLIDE_MARK, read_question
-from .pictures import picture_of_formula, picture_of_output
+from .exhibits import Picture, exhibit_of_output, picture_of_formula
+
+_FORMULA = re.compile(r"^\$\$(.+?)\$\$$", re.MULTILINE | re.DOTALL)
+_SENTENCE_END = r"[.?!][\"')*]*(?=\s|$)"
 
 
-class Picture(NamedTuple):
-    png: bytes
-    description: str
-    explorer: str = ""  # The HTML that moves, if this is its still.
-
-
-class Slide(NamedTuple):
+@dataclass
+class Slide:
     title: str
-    body: str | Picture | None  # Markdown or a picture. None opens a chapter.
-    notes: str
+    words: str = ""  # Markdown. A table or a block of code goes above the rest.
+    picture: Picture | None = None
+    notes: list[str] = field(default_factory=list)
+    opens_chapter: bool = False
 
 
 def slides_of(number: int, notebook: Any) -> list[Slide]:
+    """Each paragraph goes to the notes of one slide: the last one in its section."""
     cells = [cell for cell in notebook.cells if _is_read_in_class(cell)]
-    heading, _, opening = cells[0].source.partition("\n")
-    slides = [Slide(f"{number}. {heading.removeprefix('# ')}", None, opening)]
-    for place, cell in enumerate(cells):
-        if _has_tag(cell, "quiz"):
-            question = read_question(cell.source)
-            slides.append(
-                Slide("Vote, then discuss", question.asking, question.replies)
-            )
-        elif cell.cell_type == "markdown":
-            slides += _marked_slides(cells, place)
+    title = cells[0].source.splitlines()[0].removeprefix("# ")
+    slides = [Slide(f"{number}. {title}", opens_chapter=True)]
+    notes, is_waiting = slides[0].notes, False
+    for part in _parts_of(cells):
+        if isinstance(part, Slide):
+            part.notes += notes if is_waiting else []
+            slides.append(part)
+            notes, is_waiting = part.notes, False
+        elif part.startswith("##"):
+            notes, is_waiting = [], True  # For this section's first slide, if any.
+        elif spoken := _whole_sentences(part):
+            notes.append(spoken)
     return slides
 
 
 def _is_read_in_class(cell: Any) -> bool:
-    unread = ["claims", "live", "remove-cell", "solution"]
-    is_about_live = cell.source.startswith("In JupyterLab, the next cell")
+    unread = ["claims", "live", "mathematics", "remove-cell"]
+    is_about_live = cell.source.startswith("In JupyterLab, ")
     return not is_about_live and not any(_has_tag(cell, tag) for tag in unread)
 
 
@@ -46,69 +49,54 @@ def _has_tag(cell: Any, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
 
 
-def _marked_slides(cells: list[Any], place: int) -> Iterator[Slide]:
-    source = cells[place].source
-    for mark in SLIDE_MARK.finditer(source):
-        before, after = source[: mark.start()], source[mark.end() :]
-        if mark["kind"] == "slide":
-            block, _, rest = after.strip().partition("\n\n")
-            notes = _notes(_end_of(before), _start_of(rest))
-            yield Slide(mark["words"], _body_of(block), notes)
-            continue
-
-        lead_in, reading = _prose_around(cells, place)
-        if mark["kind"] == "ask":
-            wait = "Let the class commit to an answer before you show the next slide."
-            yield Slide("What do you expect?", mark["words"], _notes(wait, lead_in))
-        else:
-            picture = _picture_from(cells[place - 1], mark["words"])
-            how = "Click the picture to open the explorer." if picture.explorer else ""
-            yield Slide(mark["words"], picture, _notes(how, lead_in, reading))
+def _parts_of(cells: list[Any]) -> Iterator[Slide | str]:
+    """The slides, and the paragraphs that no slide shows, in the chapter's order."""
+    for place, cell in enumerate(cells):
+        if _has_tag(cell, "quiz"):
+            question = read_question(cell.source)
+            yield "## A section of its own, so that its notes are only its replies"
+            yield Slide("Vote, then discuss", question.asking, notes=[question.replies])
+        elif cell.cell_type == "markdown":
+            rest = cell.source
+            while mark := SLIDE_MARK.search(rest):
+                yield from _paragraphs(rest[: mark.start()])
+                slide, rest = _marked_slide(mark, rest[mark.end() :], cells[place - 1])
+                yield slide
+            yield from _paragraphs(rest)
 
 
-def _prose_around(cells: list[Any], place: int) -> tuple[str, str]:
-    """What the chapter says before the output above this cell, and then about it."""
-    prose = [cell.source if cell.cell_type == "markdown" else "" for cell in cells]
-    earlier = [text for text in prose[:place] if text]
-    reading = _start_of(prose[place])
-    if _has_tag(cells[place], "caption"):
-        following = next(filter(None, prose[place + 1 :]), "")
-        reading = f"{reading.removeprefix(CAPTION_OPENS)}\n\n{_start_of(following)}"
-    return _end_of(earlier[-1]), reading
+def _marked_slide(mark: re.Match[str], rest: str, above: Any) -> tuple[Slide, str]:
+    """The slide, and what it leaves of the text that follows its mark."""
+    title, words = mark["title"], mark["words"] or ""
+    if mark["kind"] == "ask":
+        wait = "Let the class commit to an answer before you show the next slide."
+        return Slide("What do you expect?", title, notes=[wait]), rest
+
+    if mark["kind"] == "slide of output":
+        shown = exhibit_of_output(above, title)
+        if isinstance(shown, str):
+            return Slide(title, f"{shown}\n\n{words}"), rest
+        how = ["Click the picture to open the explorer."] if shown.explorer else []
+        return Slide(title, words, shown, how), rest
+
+    block, _, later = rest.strip().partition("\n\n")
+    has_own_table = words.startswith("|")
+    if not words or (block.startswith(("|", "$$")) and not has_own_table):
+        words, rest = f"{block}\n\n{words}", later
+    formula = _FORMULA.search(words)
+    picture = picture_of_formula(formula[1]) if formula else None
+    return Slide(title, _FORMULA.sub("", words, count=1).strip(), picture), rest
 
 
-def _start_of(prose: str) -> str:
-    """Up to the first heading, or to the first block that has a slide of its own."""
-    return re.split(r"^(?:#+ |<!-- slide: )", prose, flags=re.MULTILINE)[0]
+def _paragraphs(markdown: str) -> list[str]:
+    return [part.strip().removeprefix(CAPTION_OPENS) for part in markdown.split("\n\n")]
 
 
-def _end_of(prose: str) -> str:
-    """The last two paragraphs, within the last section."""
-    section = re.split(r"^#+ .*", prose, flags=re.MULTILINE)[-1]
-    return "\n\n".join(section.strip().split("\n\n")[-2:])
-
-
-def _notes(*passages: str) -> str:
-    """Their paragraphs, without the tables that notes cannot hold."""
-    paragraphs = SLIDE_MARK.sub("", "\n\n".join(passages)).split("\n\n")
-    return "\n\n".join(p for p in map(str.strip, paragraphs) if p and p[0] != "|")
-
-
-def _body_of(block: str) -> str | Picture:
-    if block.startswith("$$"):
-        formula = block.strip("$\n ")
-        return Picture(picture_of_formula(formula), " ".join(formula.split()))
-    return block
-
-
-def _picture_from(cell: Any, title: str) -> Picture:
-    outputs = cell.get("outputs", [])
-    for forms in (output.get("data", {}) for output in outputs):
-        if "image/png" in forms:
-            alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", title)
-            png = b64decode(forms["image/png"])
-            return Picture(png, alt, forms.get("text/html", ""))
-    texts = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs]
-    if not (printed := "".join(texts).rstrip()):
-        raise ValueError(f"The slide {title!r} needs an output in the cell above it.")
-    return Picture(picture_of_output(printed), " ".join(printed.split()))
+def _whole_sentences(paragraph: str) -> str:
+    """Notes hold no table or formula, nor half of a sentence that runs through one."""
+    if paragraph.startswith(("# ", "|", "$$", "```", "<")):
+        return ""
+    if paragraph[:1].islower() and not paragraph.startswith("scikit-learn"):
+        paragraph = re.split(_SENTENCE_END, paragraph, maxsplit=1)[-1]
+    whole = re.match(f".*{_SENTENCE_END}", paragraph, re.DOTALL)
+    return whole[0].strip() if whole else ""

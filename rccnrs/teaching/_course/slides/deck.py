@@ -1,4 +1,4 @@
-"""Slides as Markdown, and that Markdown through Pandoc into a deck."""
+"""Writing a deck. Pandoc reads the Markdown, and sets a line's formulas as text."""
 
 import re
 import shutil
@@ -6,12 +6,13 @@ import subprocess
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from .choosing import Picture, Slide
-from .theme import lay_out_tables, themed
+from lxml import html
 
-# A link to another chapter would lead nowhere from a deck.
-_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]+\)")
+from .choosing import Slide
+from .layout import add_slide, empty_deck
+
 # Enlarged for a projector. In a frame, the explorer still measures itself rightly.
 _EXPLORER_PAGE = """<!doctype html>
 <html lang="en">
@@ -28,6 +29,7 @@ _FRAME_OPENS = """<!doctype html>
 _TO_HTML = """
 from: markdown-implicit_figures-citations
 html-math-method: {method: plain}
+wrap: none
 """
 
 
@@ -41,46 +43,29 @@ def require_pandoc() -> None:
 
 def write_deck(slides: list[Slide], path: Path) -> None:
     """Write the deck, and beside it a web page for each explorer that it links to."""
-    with TemporaryDirectory() as name:
-        scratch = Path(name)
-        parts = []
-        for number, (title, body, notes) in enumerate(slides, start=1):
-            level = "#" if body is None else "##"
-            if isinstance(body, Picture):
-                page = path.with_name(f"{path.stem}-slide-{number}.html")
-                shown = _linked(body, scratch / f"{number}.png", page, title)
-            else:
-                shown = _LINK.sub(r"\1", body or "")
-            spoken = _LINK.sub(r"\1", notes)
-            parts.append(f"{level} {title}\n\n{shown}\n\n::: notes\n{spoken}\n:::")
-
-        plain = _pandoc(b"", "--print-default-data-file=reference.pptx")
-        (scratch / "theme.pptx").write_bytes(themed(plain))
-        # On the way through HTML, a formula within a line becomes ordinary text.
-        (scratch / "to-html.yaml").write_text(_TO_HTML, "utf-8")
-        markdown = "\n\n".join(parts).encode()
-        html = _pandoc(markdown, f"--defaults={scratch / 'to-html.yaml'}")
-        options = [f"--reference-doc={scratch / 'theme.pptx'}", "--slide-level=2"]
-        options += [f"--resource-path={scratch}", f"--output={path}"]
-        _pandoc(html, "--from=html", *options)
-    lay_out_tables(path)
+    deck = empty_deck()
+    words = _as_html([slide.words for slide in slides])
+    notes = _as_html(["\n\n".join(slide.notes) for slide in slides])
+    for place, slide in enumerate(slides):
+        link = None
+        if slide.picture and slide.picture.explorer:
+            link = f"{path.stem}-slide-{place + 1}.html"
+            framed = escape(_FRAME_OPENS + slide.picture.explorer)
+            page = _EXPLORER_PAGE.format(title=escape(slide.title), explorer=framed)
+            path.with_name(link).write_text(page, "utf-8")
+        added = add_slide(deck, slide, words[place], link)
+        spoken = re.sub(r"\n+", "\n\n", notes[place].text_content().strip())
+        added.notes_slide.notes_text_frame.text = spoken
+    deck.save(str(path))
 
 
-def _linked(picture: Picture, file: Path, page: Path, title: str) -> str:
-    """Save a picture, with its explorer if it has one, and give the HTML to show it."""
-    file.write_bytes(picture.png)
-    # Pandoc makes the title the picture's alt text. It would print an alt as a caption.
-    image = f'<img src="{file.name}" title="{escape(picture.description)}">'
-    if not picture.explorer:
-        return image
-    framed = escape(_FRAME_OPENS + picture.explorer)
-    content = _EXPLORER_PAGE.format(title=escape(title), explorer=framed)
-    page.write_text(content, "utf-8")
-    return f'<a href="{page.name}">{image}</a>'
-
-
-def _pandoc(source: bytes, *options: str) -> bytes:
-    done = subprocess.run(["pandoc", *options], input=source, capture_output=True)
+def _as_html(passages: list[str]) -> list[Any]:
+    """An element for each passage of Markdown."""
+    markdown = "\n\n".join(f"::: passage\n{passage}\n:::" for passage in passages)
+    with TemporaryDirectory() as scratch:
+        (settings := Path(scratch, "to-html.yaml")).write_text(_TO_HTML, "utf-8")
+        command = ["pandoc", f"--defaults={settings}"]
+        done = subprocess.run(command, input=markdown.encode(), capture_output=True)
     if done.returncode:
         raise ValueError(f"Pandoc failed: {done.stderr.decode(errors='replace')}")
-    return done.stdout
+    return list(html.fromstring(done.stdout.decode()).find_class("passage"))

@@ -67,11 +67,16 @@ def add_teaching_commands(commands: Any) -> None:
     quizzes.add_argument("file", type=Path, metavar="FILE", help="new file")
     quizzes.add_argument("--book", **_OWN_COPY)
 
-    summary = "write the four marked assignments as an nbgrader course"
+    summary = "write the marked assignments as an nbgrader course"
     assignments = add("assignments", _assignments, summary)
     assignments.add_argument("directory", **_NEW_FOLDER)
     secret = "a secret phrase that decides the data and the answers; default: random"
     assignments.add_argument("--seed", help=secret)
+
+    exam = add("exam", _exam, "write an exam paper, its marking scheme and a bank")
+    exam.add_argument("directory", **_NEW_FOLDER)
+    exam.add_argument("--seed", help=secret)
+    exam.add_argument("--chapters", help="only questions on these", **numbers)
 
 
 def _book(options: Namespace) -> None:
@@ -109,6 +114,13 @@ def _assignments(options: Namespace) -> None:
     print(f"Wrote the assignments and their answers to {options.directory}")
     print("Keep it private. There, run: nbgrader generate_assignment inspections")
     print("Then hand out release/inspections.")
+
+
+def _exam(options: Namespace) -> None:
+    minutes = _course.make_exam(options.directory, options.seed, options.chapters)
+    print(f"Wrote a paper of {minutes} minutes to {options.directory}")
+    print("Keep it private. Print paper.html and marking-scheme.html from a browser.")
+    print('For Moodle, import bank.xml with the format "Moodle XML".')
 
 
 def _reproduce(options: Namespace) -> None:

@@ -1,9 +1,8 @@
-"""Course material, made from the book: copies, slides, quizzes and assignments.
+"""Course material: copies, slides, quizzes, assignments and exams.
 
-Three jobs need extras, so their modules are imported only when they are asked for.
+Some jobs need extras, so their modules are imported only when they are asked for.
 """
 
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,12 +10,14 @@ from .building import build_from_saved_outputs
 from .copies import next_steps, write_book
 from .files import book_in, shipped_root
 from .runtime import add_runtime
+from .seeds import checked_seed
 from .tools import require
 
 __all__ = [
     "add_runtime",
     "build_from_saved_outputs",
     "make_assignments",
+    "make_exam",
     "make_quizzes",
     "make_slides",
     "next_steps",
@@ -52,9 +53,18 @@ def make_quizzes(path: Path, copy: Path | None) -> int:
 
 
 def make_assignments(directory: Path, seed: str | None) -> None:
-    """Write an nbgrader course. With no seed, it gets one that nobody can guess."""
+    """Write an nbgrader course."""
     shipped_root()  # A student's package has no assignments, and this says so.
     require("grading")
     from .assignments import write_assignments
 
-    write_assignments(directory, secrets.token_hex(8) if seed is None else seed)
+    write_assignments(directory, checked_seed(seed))
+
+
+def make_exam(directory: Path, seed: str | None, chapters: Sequence[int] | None) -> int:
+    """Write a paper, its scheme and a bank, and return the paper's minutes."""
+    shipped_root()  # Nor has it any exam questions.
+    require("book")
+    from .exam import write_exam
+
+    return write_exam(directory, checked_seed(seed), chapters)

@@ -23,38 +23,43 @@ def write_quizzes(book: Path, path: Path) -> int:
         quiz = [cell for cell in cells if "quiz" in cell.metadata.get("tags", [])]
         if quiz:
             title = cells[0].source.splitlines()[0].removeprefix("# ")
-            bank.append(_category(f"{number:02} {title}"))
+            bank.append(category(f"{number:02} {title}"))
         for place, cell in enumerate(quiz, start=1):
             name = f"Chapter {number:02}, question {place}"
             bank.append(_multiple_choice(name, read_question(cell.source)))
-    indent(bank)
-    write_whole(path, tostring(bank, "utf-8", xml_declaration=True))
+    write_whole(path, as_file(bank))
     return len(bank.findall("question[@type='multichoice']"))
 
 
-def _category(name: str) -> Element:
+def as_file(bank: Element) -> bytes:
+    indent(bank)
+    return bytes(tostring(bank, "utf-8", xml_declaration=True))
+
+
+def category(*names: str) -> Element:
     """The entry that files the questions after it."""
     entry = Element("question", type="category")
     # One slash would start a subcategory.
-    path = f"$course$/top/Judging Classifiers/{name.replace('/', '//')}"
-    SubElement(SubElement(entry, "category"), "text").text = path
+    path = ["$course$/top/Judging Classifiers", *(n.replace("/", "//") for n in names)]
+    SubElement(SubElement(entry, "category"), "text").text = "/".join(path)
     return entry
 
 
 def _multiple_choice(name: str, question: Question) -> Element:
     entry = Element("question", type="multichoice")
     SubElement(SubElement(entry, "name"), "text").text = name
-    _add_text(entry, "questiontext", question.text)
+    add_html(entry, "questiontext", escape(question.text, quote=False))
     SubElement(entry, "single").text = "true"
     SubElement(entry, "shuffleanswers").text = "true"
     for choice in question.choices:
-        answer = _add_text(entry, "answer", choice.text)
+        answer = add_html(entry, "answer", escape(choice.text, quote=False))
         answer.set("fraction", "100" if choice.is_right else "0")
-        _add_text(answer, "feedback", f"{choice.verdict} {choice.why}")
+        reply = escape(f"{choice.verdict} {choice.why}", quote=False)
+        add_html(answer, "feedback", reply)
     return entry
 
 
-def _add_text(parent: Element, tag: str, text: str) -> Element:
+def add_html(parent: Element, tag: str, html: str) -> Element:
     field = SubElement(parent, tag, format="html")
-    SubElement(field, "text").text = escape(text, quote=False)
+    SubElement(field, "text").text = html
     return field

@@ -6,8 +6,8 @@ from pathlib import Path
 from ..files import PACKAGE, copy, shipped_files, shipped_root
 
 _HERE = Path(__file__).parent
-# The first holds the chapters with their solutions, and the second the marked answers.
-_WITHHELD = [PACKAGE / "_book", _HERE.parent / "assignments"]
+# The first holds the chapters with their solutions, and the others the marked answers.
+_WITHHELD = [PACKAGE / "_book", _HERE.parent / "assignments", _HERE.parent / "exam"]
 
 
 def make_standalone(folder: Path) -> None:

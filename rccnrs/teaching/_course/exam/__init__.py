@@ -1,0 +1,54 @@
+"""An exam from the teacher's seed: a paper, its marking scheme, and a Moodle bank."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from zlib import crc32
+
+import jinja2
+
+from ..files import new_folder
+from ..seeds import random_for
+from .bank import bank_of
+from .drawing import draw_question
+from .templates import Template, read_templates
+
+_N_QUESTIONS, _MINUTES_EACH = 10, 12
+_VERSIONS_IN_BANK = 5
+
+
+def write_exam(directory: Path, seed: str, chapters: Sequence[int] | None) -> int:
+    """Write the folder, and return the paper's length in minutes."""
+    templates = read_templates(chapters)
+    questions = [draw_question(each, seed) for each in choose_paper(templates, seed)]
+    minutes = _MINUTES_EACH * len(questions)
+    layout = Path(__file__).with_name("paper.html.jinja").read_text("utf-8")
+    page = jinja2.Template(layout, undefined=jinja2.StrictUndefined)
+    # Both documents carry this, so that nobody marks by another paper's scheme.
+    code = crc32(" ".join(question.stem for question in questions).encode()) % 10_000
+
+    with new_folder(directory) as draft:
+        (draft / "seed.txt").write_text(f"{seed}\n", "utf-8")
+        for name, is_scheme in [("paper", False), ("marking-scheme", True)]:
+            html = page.render(
+                questions=questions, minutes=minutes, code=code, is_scheme=is_scheme
+            )
+            (draft / f"{name}.html").write_text(html, "utf-8")
+        versions = [
+            [draw_question(each, f"{seed} bank {n}") for n in range(_VERSIONS_IN_BANK)]
+            for each in templates
+        ]
+        (draft / "bank.xml").write_bytes(bank_of(versions))
+    return minutes
+
+
+def choose_paper(templates: list[Template], seed: str) -> list[Template]:
+    """Spread the questions over the chapters, and over the kinds of question."""
+    order = random_for("paper", seed).permutation(len(templates))
+    left = [templates[place] for place in order]
+    chosen: list[Template] = []
+    while left and len(chosen) < _N_QUESTIONS:
+        used = Counter(key for each in chosen for key in (each.chapter, each.kind))
+        chosen.append(min(left, key=lambda each: (used[each.chapter], used[each.kind])))
+        left.remove(chosen[-1])
+    return sorted(chosen)

@@ -1,0 +1,48 @@
+"""Reading the files in ``questions``. The contributing page says how to write one."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+_OPENING = re.compile(r"# (.+?) \((\w+)\)\s+```python\n(.+?)```(.+)", re.DOTALL)
+_PART = re.compile(r"^## (\d+) marks?: (.+)\n((?:[=+-] .+\n)+)", re.MULTILINE)
+
+
+class PartTemplate(NamedTuple):
+    marks: str
+    prompt: str
+    answer: str  # A line that opens with =, or a line with + and some with -.
+    working: str
+
+
+class Template(NamedTuple):
+    name: str
+    chapter: int
+    title: str
+    kind: str  # calculation, figure or flaw
+    code: str
+    stem: str
+    parts: list[PartTemplate]
+
+
+def read_templates(chapters: Sequence[int] | None = None) -> list[Template]:
+    """Those on these chapters, or all of them."""
+    paths = sorted(Path(__file__).with_name("questions").glob("*.md"))
+    templates = [_read(path) for path in paths]
+    known = sorted({each.chapter for each in templates})
+    if unknown := [number for number in chapters or [] if number not in known]:
+        raise ValueError(
+            f"There is no question on chapter {unknown[0]}. Choose among "
+            f"{', '.join(map(str, known))}."
+        )
+    return [each for each in templates if each.chapter in (chapters or known)]
+
+
+def _read(path: Path) -> Template:
+    if not (opening := _OPENING.match(path.read_text("utf-8"))):
+        raise ValueError(f"{path} must open with a title, its kind and some Python.")
+    title, kind, code, text = opening.groups()
+    stem, *pieces = _PART.split(text)
+    parts = [PartTemplate(*pieces[at : at + 4]) for at in range(0, len(pieces), 4)]
+    return Template(path.stem, int(path.name[:2]), title, kind, code, stem, parts)

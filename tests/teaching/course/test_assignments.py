@@ -1,9 +1,12 @@
 """The assignments: what the seed decides, and the whole way to a file of marks."""
 
+import ast
+import re
 import shutil
 import subprocess
 import sys
-from contextlib import chdir, suppress
+from contextlib import chdir
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -28,6 +31,7 @@ ANSWERS = {
     ],
     "routing": ["pvalues", "adjusted", "low", "high", "verdict"],
     "readmissions": ["usable", "folds", "honest_auc", "adopt"],
+    "delays": ["cost_now", "trained_on", "tested_on", "cost", "low", "high"],
 }
 NBGRADER = Path(sys.executable).with_name("nbgrader")
 
@@ -45,9 +49,12 @@ def mark(folder, code=None, given=None):
     with chdir(folder):
         for cell in nbformat.read(f"{folder.name}.ipynb", 4).cells:
             if cell.cell_type == "code" and role(cell).grade:
-                with suppress(Exception):
+                part = role(cell).grade_id.removeprefix("test_")
+                try:
                     exec(cell.source, names)
-                    marks[role(cell).grade_id.removeprefix("test_")] = role(cell).points
+                    marks[part] = role(cell).points
+                except Exception as error:
+                    names.setdefault("reasons", {})[part] = error
             elif given and role(cell).solution:
                 names |= given
             elif cell.cell_type == "code":
@@ -101,7 +108,45 @@ logits = logit(march[["probability"]].to_numpy())
 fitted = LogisticRegression().fit(logits, march["cancelled"])
 repair = lambda p: fitted.predict_proba(logit(p)[:, None])[:, 1]
 """
+DELAY_RULE = """
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+def rebook(past, upcoming):
+    used = ["sched_dep_time", "humid", "wind_speed", "pressure", "visib", {more}]
+    learner = LogisticRegression(class_weight={weight})
+    model = make_pipeline(SimpleImputer(), StandardScaler(), learner)
+    model.fit(past[used], is_disrupted(past))
+    return model.predict_proba(upcoming[used])[:, 1] >= needless / (needless + missed)
+"""
+DELAY_TEST = """
+tested_on = {tested}
+trained_on = {trained}
+flags, hit = rebook(trained_on, tested_on), is_disrupted(tested_on)
+costs = needless * (flags & ~hit) + missed * (~flags & hit)
+cost, error = costs.mean(), costs.groupby({unit}).mean().sem()
+low, high = cost - 2 * error, cost + 2 * error
+"""
+EVEN_MONTHS = "flights[flights['date'].dt.month % 2 == 0]"
+SOUND_TEST = {
+    "tested": EVEN_MONTHS,
+    "trained": "flights[flights['date'].dt.month % 2 == 1]",
+    "unit": "tested_on['date']",
+}
+DELAY_TESTS = [
+    ({}, ""),
+    ({"tested": "flights[::2]", "trained": "flights[1::2]"}, "split"),
+    ({"tested": f"{EVEN_MONTHS}.dropna(subset='arr_delay')"}, "split"),
+    ({"unit": "costs.index"}, "interval"),
+]
 ATTEMPTS = [
+    ("delays", "rule", DELAY_RULE.format(more="", weight=None), ""),
+    ("delays", "rule", DELAY_RULE.format(more="", weight="'balanced'"), "rule_pays"),
+    *[
+        ("delays", "evidence", DELAY_TEST.format(**SOUND_TEST | change), lost)
+        for change, lost in DELAY_TESTS
+    ],
     ("readmissions", "usable", "usable = columns['column']", "usable honest_auc adopt"),
     ("readmissions", "folds", SHUFFLED, "folds honest_auc adopt"),
     ("readmissions", "folds", OTHER_GROUP_FOLDS, ""),
@@ -119,10 +164,35 @@ ATTEMPTS = [
 def test_a_slip_loses_its_marks_and_another_sound_way_loses_none(
     source, name, part, answer, lost
 ):
+    _, names = mark(source / name, {part: answer})
+    reasons = names.get("reasons", {})
+    assert set(reasons) == set(lost.split())
+    assert all(isinstance(why, AssertionError) for why in reasons.values())
+
+
+def test_a_rule_that_knows_the_delay_of_departure_is_told_so(source):
+    leaky = DELAY_RULE.format(more="'dep_delay'", weight=None)
+    _, names = mark(source / "delays", {"rule": leaky})
+    assert "the delay of departure" in str(names["reasons"]["rule"])
+    assert "only what the desk would know" in str(names["reasons"]["cost"])
+
+
+@each_assignment
+def test_every_check_says_why_it_failed(source, name):
     cells = nbformat.read(source / name / f"{name}.ipynb", 4).cells
-    parts = {role(c).grade_id for c in cells if role(c).solution} - {"note"}
-    marks, _ = mark(source / name, {part: answer})
-    assert parts - set(marks) == set(lost.split())
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    checks = [
+        node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert)
+    ]
+    assert len(checks) >= 8
+    assert [ast.unparse(check) for check in checks if check.msg is None] == []
+
+
+def test_the_marking_guide_has_the_profits_that_the_solution_finds(source):
+    _, names = mark(source / "offers")
+    guide = nbformat.read(source / "offers/offers.ipynb", 4).cells[-1].source
+    for figure in ["forecast", "profit_before", "profit_after"]:
+        assert f" {round(names[figure], 2)} " in guide
 
 
 def test_the_expected_pvalues_are_scipys(source):
@@ -160,6 +230,7 @@ def nbgrader(course, *arguments):
         [NBGRADER, *arguments], cwd=course, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr[-3000:]
+    return done.stderr
 
 
 def filled_in(course, name, **changes):
@@ -177,36 +248,86 @@ def test_from_release_to_a_file_of_marks(source, tmp_path):
     course = shutil.copytree(source.parent, tmp_path / "course")
     nbgrader(course, "generate_assignment", "*")
     for name in ASSIGNMENTS:
-        text = (course / "release" / name / f"{name}.ipynb").read_text("utf-8")
+        text = released(course, name)
         assert "HIDDEN" not in text
         assert "For 2 marks" not in text
         for cell in nbformat.reads(text, 4).cells:
             if role(cell).solution:
                 assert cell.source.startswith(("# YOUR CODE HERE", "YOUR ANSWER HERE"))
 
-    work = {
-        "Right_1": filled_in(course, "routing"),
-        "Partly wrong_2": filled_in(
-            course, "routing", adjusted="adjusted = result.pvalue"
-        ),
-        "Empty_3": (course / "release/routing/routing.ipynb").read_text("utf-8"),
-        "Never ending_4": filled_in(course, "routing", verdict="while True: pass"),
-    }
-    (archive := course / "downloaded/routing/archive").mkdir(parents=True)
-    with ZipFile(archive / "submissions.zip", "w") as download:
-        for student, text in work.items():
-            download.writestr(
-                f"{student}_assignsubmission_file/routing (1).ipynb", text
-            )
-    nbgrader(course, "zip_collect", "routing")
-    nbgrader(course, "autograde", "routing", "--Execute.timeout=20")
+    right, empty = filled_in(course, "routing"), released(course, "routing")
+    slip = filled_in(course, "routing", adjusted="adjusted = result.pvalue")
+    endless = filled_in(course, "routing", verdict="while True: pass")
+    collect(
+        course,
+        "routing",
+        {
+            "Right_1_assignsubmission_file/routing (1).ipynb": right,
+            "Partly wrong_2_assignsubmission_file/routing.ipynb": slip,
+            "Empty_3_assignsubmission_file/routing.ipynb": empty,
+            "Never ending_4_assignsubmission_file/routing.ipynb": endless,
+        },
+    )
+    nbgrader(course, "autograde", "routing", "--Execute.timeout=15")
     nbgrader(course, "export")
 
     marks = pd.read_csv(course / "grades.csv").query("assignment == 'routing'")
     assert marks.set_index("student_id")["score"].to_dict() == {
-        "Right_1": 14,
-        "Partly wrong_2": 11,
-        "Empty_3": 0,
-        "Never ending_4": 11,
+        "Right": 14,
+        "Partly wrong": 11,
+        "Empty": 0,
+        "Never ending": 11,
     }
     assert set(marks["max_score"]) == {20}
+
+
+def released(course, name):
+    return (course / "release" / name / f"{name}.ipynb").read_text("utf-8")
+
+
+def collect(course, name, files, *options):
+    (archive := course / "downloaded" / name / "archive").mkdir(
+        parents=True, exist_ok=True
+    )
+    with ZipFile(archive / "submissions.zip", "w") as download:
+        for path, content in files.items():
+            download.writestr(path, content)
+    return nbgrader(course, "zip_collect", name, *options)
+
+
+@pytest.mark.slow
+def test_no_students_upload_stops_the_collection(source, tmp_path):
+    course = shutil.copytree(source.parent, tmp_path / "course")
+    done, blank = '{"nbgrader": "done"}', '{"nbgrader": "raise NotImplementedError()"}'
+    with ZipFile(folder := BytesIO(), "w") as upload:
+        upload.writestr("offers/offers.ipynb", done)
+        upload.writestr("offers/.ipynb_checkpoints/offers-checkpoint.ipynb", "old")
+        upload.writestr("__MACOSX/offers/._offers.ipynb", "a Mac's own")
+    files = {
+        "Two files_11_assignsubmission_file/offers (1).ipynb": blank,
+        "Two files_11_assignsubmission_file/offers.ipynb": done,
+        "Folder_12_assignsubmission_file_/work.zip": folder.getvalue(),
+        "Capital 李_13_assignsubmission_file/Offers.ipynb": done,
+        "Renamed_14_assignsubmission_file/08-cutoffs.ipynb": "{}",
+        "Renamed_14_assignsubmission_file/my work.ipynb": done,
+        "No folder_15_assignsubmission_file_offers.ipynb": done,
+        "Namesake_16_assignsubmission_file/offers.ipynb": done,
+        "Namesake_17_assignsubmission_file/offers.ipynb": done,
+        "Wrong kind_18_assignsubmission_file/offers.pdf": "%PDF",
+    }
+    log = collect(course, "offers", files)
+
+    def collected():
+        notebooks = course.glob("submitted/*/offers/*")
+        return {path.parts[-3]: (path.name, path.read_text()) for path in notebooks}
+
+    students = ["Two files", "Folder", "Capital 李", "Renamed", "No folder"]
+    students += ["Namesake_16", "Namesake_17"]
+    assert collected() == dict.fromkeys(students, ("offers.ipynb", done))
+    flagged = set(re.findall(r"CHECK (.+?)_\d+_assign", log))
+    assert flagged == {"Two files", "Namesake", "Wrong kind"}
+
+    # In a later download, or another assignment, Moodle may give her another number.
+    again = {"Renamed_99_assignsubmission_file/offers.ipynb": "new"}
+    collect(course, "offers", again, "--force")
+    assert collected()["Renamed"] == ("offers.ipynb", "new")

@@ -1,6 +1,6 @@
-"""Four marked assignments, written out as an nbgrader course.
+"""Marked assignments, written out as an nbgrader course.
 
-Each has a module, which draws its made-up data from the teacher's seed, and a Markdown
+Each has a module, which draws its data from the teacher's seed, and a Markdown
 file of the same name, which is its notebook.
 """
 
@@ -10,16 +10,17 @@ from typing import Any
 import jinja2
 import jupytext
 import nbformat
-import numpy as np
 
-from ..files import new_folder
-from . import inspections, offers, readmissions, routing
+from ..files import copy, new_folder
+from ..seeds import random_for
+from . import delays, inspections, offers, readmissions, routing
 
 ASSIGNMENTS = {
     "inspections": inspections.draw,
     "offers": offers.draw,
     "routing": routing.draw,
     "readmissions": readmissions.draw,
+    "delays": delays.draw,
 }
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -30,14 +31,11 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def write_assignments(directory: Path, seed: str) -> None:
-    if not seed.strip():
-        raise ValueError(
-            "The seed is empty. Give a secret phrase, or leave out --seed."
-        )
     with new_folder(directory) as draft:
         (draft / "seed.txt").write_text(f"{seed}\n", "utf-8")
         settings = _TEMPLATES.get_template("nbgrader_config.py.jinja").render()
         (draft / "nbgrader_config.py").write_text(f"{settings}\n", "utf-8")
+        copy(Path(__file__).with_name("collecting.py"), draft / "collecting.py")
         (draft / "submitted").mkdir()
         for name in ASSIGNMENTS:
             write_assignment(draft / "source" / name, name, seed)
@@ -45,8 +43,7 @@ def write_assignments(directory: Path, seed: str) -> None:
 
 def write_assignment(folder: Path, name: str, seed: str) -> None:
     """The teacher's version of one assignment, with its solutions and hidden tests."""
-    random = np.random.default_rng(list(f"{name} {seed}".encode()))
-    tables, facts = ASSIGNMENTS[name](random)
+    tables, facts = ASSIGNMENTS[name](random_for(name, seed))
     folder.mkdir(parents=True)
     for file, table in tables.items():
         table.to_csv(folder / file, index=False)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
+from sklearn.isotonic import IsotonicRegression
 
 from ....evaluation import calibration
 from .scenario import Scenario
@@ -38,10 +39,18 @@ def draw(random: np.random.Generator) -> Scenario:
     found = calibration(march["cancelled"], march["probability"])
     worth = int(random.choice([40, 50, 60, 80]))
     probes = np.linspace(0.1, 0.9, 17)
+    price = round(worth * random.uniform(0.72, 0.8))
+    april = customers[_N_EACH_MONTH:]
+    given, gains = april["probability"], april["cancelled"] * worth - price
+    repair = IsotonicRegression(out_of_bounds="clip")
+    repaired = repair.fit(march["probability"], march["cancelled"]).predict(given)
     facts = {
+        "forecast": round((given * worth - price).clip(lower=0).mean(), 2),
+        "profit_before": round((gains * (given >= price / worth)).mean(), 2),
+        "profit_after": round((gains * (repaired >= price / worth)).mean(), 2),
         "fault": fault,
         "worth": worth,
-        "price": round(worth * random.uniform(0.72, 0.8)),
+        "price": price,
         "slope": round(found.slope, 3),
         "intercept": round(found.intercept, 3),
         "reported": as_reported(probes).tolist(),

@@ -6,5 +6,5 @@ import pandas as pd
 
 
 class Scenario(NamedTuple):
-    tables: dict[str, pd.DataFrame]  # The made-up data, by the name of its file.
+    tables: dict[str, pd.DataFrame]  # The data, by the name of its file.
     facts: dict[str, Any]  # What the text and the hidden tests need to know of them.

@@ -20,6 +20,7 @@ latex:
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
+    - sphinx.ext.githubpages  # Writes .nojekyll, or GitHub would drop _static.
     - sphinx.ext.napoleon
     - sphinx-mathjax-offline
     - rccnrs.teaching.pages  # Runs the chapters, and lays out their exercises.

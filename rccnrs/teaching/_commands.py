@@ -48,6 +48,7 @@ def add_teaching_commands(commands: Any) -> None:
     book.add_argument("directory", **_NEW_FOLDER)
     alone = "leave out the solutions, and add all that it needs to install by itself"
     book.add_argument("--student", action="store_true", help=alone)
+    book.add_argument("--book", **_OWN_COPY)
 
     summary = "build the book's pages from its saved outputs, without running it"
     add("pages", _pages, summary).add_argument("directory", **_BOOK_HERE)
@@ -80,8 +81,16 @@ def add_teaching_commands(commands: Any) -> None:
 
 
 def _book(options: Namespace) -> None:
-    _course.write_book(options.directory, student=options.student)
+    if options.book:
+        _course.require("book")
+    files = _course.book_files(options.book)
+    named = _course.files_named_in(options.book) if options.book else {}
+    _course.write_book(options.directory, files | named, student=options.student)
     print(f"Wrote the book to {options.directory}")
+    for place in sorted(named.keys() - files.keys()):
+        print(f"It includes your {place}, since a page names it.")
+    for place in _course.answered_in(options.directory) if options.student else []:
+        print(f"Check {place}: a lab or an exercise there has been filled in.")
     print(_course.next_steps(options.directory, student=options.student))
 
 

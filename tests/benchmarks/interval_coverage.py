@@ -1,4 +1,4 @@
-"""How often the intervals hold the truth, printed as the tables of the reference page.
+"""How often the intervals hold the truth, printed as interval_coverage.md has it.
 
 Run it with: uv run python tests/benchmarks/interval_coverage.py [TRIALS]
 All its data is made up.

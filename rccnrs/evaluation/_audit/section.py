@@ -98,7 +98,7 @@ class Section:
     pickled before the section existed, the section says nothing."""
 
     def measure(self, audit: Any) -> dict[str, Any]:
-        """Its findings, under names that no other section uses."""
+        """Its findings, under new names, which become attributes of the report."""
         return {}
 
     def advise(self, audit: Any, found: Findings) -> Iterable[Advice]:

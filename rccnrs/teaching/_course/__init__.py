@@ -7,20 +7,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .building import build_from_saved_outputs
-from .copies import next_steps, write_book
-from .files import book_in, shipped_root
+from .copies import answered_in, book_files, files_named_in, next_steps, write_book
+from .files import book_in, is_student_package, shipped_root
 from .runtime import add_runtime
 from .seeds import checked_seed
 from .tools import require
 
 __all__ = [
     "add_runtime",
+    "answered_in",
+    "book_files",
     "build_from_saved_outputs",
+    "files_named_in",
+    "is_student_package",
     "make_assignments",
     "make_exam",
     "make_quizzes",
     "make_slides",
     "next_steps",
+    "require",
     "write_book",
 ]
 

@@ -14,13 +14,17 @@ PACKAGE = Path(__file__).parents[2]
 
 def shipped_root() -> Path:
     """The folder that holds the book and ``pyproject.toml``: in a wheel, or a clone."""
-    for root in (PACKAGE / "_book", PACKAGE.parent):
-        if (root / "_toc.yml").is_file() and (root / "pyproject.toml").is_file():
-            return root
-    raise ValueError(
-        "This is the package of a student copy, which leaves out the teacher's "
-        "material. Install the whole package to use this command."
-    )
+    if is_student_package():
+        raise ValueError(
+            "This is the package of a student copy, which leaves out the teacher's "
+            "material. Install the whole package to use this command."
+        )
+    return PACKAGE / "_book" if (PACKAGE / "_book").is_dir() else PACKAGE.parent
+
+
+def is_student_package() -> bool:
+    roots = (PACKAGE / "_book", PACKAGE.parent)
+    return not any((root / "_toc.yml").is_file() for root in roots)
 
 
 def shipped_files(folder: str, parent: Path) -> list[Path]:
@@ -44,24 +48,32 @@ def book_in(directory: Path | None) -> Path:
     return directory / "book"
 
 
-def chapters_in(book: Path) -> dict[int, Path]:
-    """The notebooks that ``_toc.yml`` lists, by the number that opens their names."""
+def pages_in(book: Path) -> list[Path]:
+    """The notebooks and Markdown files that ``_toc.yml`` lists."""
     # These come with the book extra.
     from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
     from yaml import YAMLError
 
     try:
-        pages = parse_toc_yaml(book.parent / "_toc.yml")
+        names = parse_toc_yaml(book.parent / "_toc.yml")
     except (MalformedError, YAMLError) as error:
         raise ValueError(f"_toc.yml must list the chapters, but: {error}") from None
+    pages = []
+    for name in names:
+        paths = [book.parent / f"{name}{suffix}" for suffix in (".ipynb", ".md", "")]
+        if not (page := next(filter(Path.is_file, paths), None)):
+            raise ValueError(f"_toc.yml lists {name}, but there is no {paths[0]}.")
+        pages.append(page)
+    return pages
+
+
+def chapters_in(book: Path) -> dict[int, Path]:
+    """The notebooks that ``_toc.yml`` lists, by the number that opens their names."""
     chapters: dict[int, Path] = {}
-    for page in pages:
-        path = book.parent / f"{page.removesuffix('.ipynb')}.ipynb"
-        if number := re.match(r"(\d+)-", path.name):
-            if not (path.is_file() or path.with_suffix(".md").is_file()):
-                raise ValueError(f"_toc.yml lists {page}, but there is no {path}.")
-            if path.is_file() and chapters.setdefault(int(number[1]), path) != path:
-                raise ValueError(f"_toc.yml lists two chapters numbered {number[1]}.")
+    for path in pages_in(book):
+        number = re.match(r"(\d+)-.*\.ipynb$", path.name)
+        if number and chapters.setdefault(int(number[1]), path) != path:
+            raise ValueError(f"_toc.yml lists two chapters numbered {number[1]}.")
     return chapters
 
 

@@ -10,7 +10,7 @@ import nbformat
 from sphinx.application import Sphinx
 
 from .cells import arrange_for_reading
-from .downloads import offer_as_zip, zip_the_labs
+from .downloads import offer_as_zip, zip_the_labs, zip_the_student_copy
 from .parts import open_parts_in_print
 from .redirects import write_redirects
 from .running import Runs, has_own_settings, uses_saved_outputs
@@ -41,4 +41,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", runs.stop)
     app.connect("build-finished", write_redirects)
     app.connect("build-finished", zip_the_labs)
+    app.connect("build-finished", zip_the_student_copy)
     return {"parallel_read_safe": False}

@@ -1,15 +1,19 @@
-"""Zips: of a chapter with the files that it reads, and of the labs for a page's Python.
+"""Zips: of a chapter with its files, of the student copy, and of the labs' checker.
 
 A browser that reads the pages from disk would show a bare notebook as raw JSON.
 """
 
 import json
 import re
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from sphinx.application import Sphinx
+
+from .._course import book_files, is_student_package, write_book
 
 # Only the book's own files: a reader's chapter may name a table that is private.
 _BOOK_FILES = re.compile(
@@ -40,6 +44,18 @@ def offer_as_zip(
                 button["tooltip"] = (
                     "Download the notebook, with the files that it reads"
                 )
+
+
+def zip_the_student_copy(app: Sphinx, error: Exception | None) -> None:
+    """The front page links to this. A student's own build has no such link."""
+    root = Path(app.srcdir)
+    is_offered = app.builder.name == "html" and (root / "book/index.ipynb").is_file()
+    if is_offered and not error and not is_student_package():
+        name = "judging-classifiers"
+        with TemporaryDirectory() as scratch:
+            write_book(Path(scratch, name), book_files(root), student=True)
+            target = Path(app.outdir, "_downloads", name)
+            shutil.make_archive(str(target), "zip", scratch, name)
 
 
 def zip_the_labs(app: Sphinx, error: Exception | None) -> None:

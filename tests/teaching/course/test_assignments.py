@@ -136,6 +136,7 @@ SOUND_TEST = {
 }
 DELAY_TESTS = [
     ({}, ""),
+    ({"tested": "flights[18_000:]", "trained": "flights[:18_000]"}, ""),
     ({"tested": "flights[::2]", "trained": "flights[1::2]"}, "split"),
     ({"tested": f"{EVEN_MONTHS}.dropna(subset='arr_delay')"}, "split"),
     ({"unit": "costs.index"}, "interval"),
@@ -173,8 +174,8 @@ def test_a_slip_loses_its_marks_and_another_sound_way_loses_none(
 def test_a_rule_that_knows_the_delay_of_departure_is_told_so(source):
     leaky = DELAY_RULE.format(more="'dep_delay'", weight=None)
     _, names = mark(source / "delays", {"rule": leaky})
-    assert "the delay of departure" in str(names["reasons"]["rule"])
-    assert "only what the desk would know" in str(names["reasons"]["cost"])
+    assert list(names["reasons"]) == ["rule", "rule_pays"]
+    assert all("delay of departure" in str(why) for why in names["reasons"].values())
 
 
 @each_assignment

@@ -1,12 +1,15 @@
 """Copying the book, and what a release says of itself."""
 
+import re
 import shlex
 import shutil
 import subprocess
 from importlib.metadata import version
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import rccnrs
 from rccnrs.cli import main
@@ -80,3 +83,50 @@ def test_a_readers_own_files_stay_out_of_the_wheel(tmp_path):
         packed = files_in(tmp_path / form)
         assert not [name for name in packed if "mine.csv" in name or "Copy" in name]
     assert files_in(tmp_path / "zip/rccnrs/_book") == book | project
+
+
+def test_a_teachers_edits_are_handed_out_without_their_solutions(tmp_path, capsys):
+    main(["book", str(own := tmp_path / "own")])
+    secret = "my secret working"
+    cells = [
+        new_markdown_cell("# Mine\n\n![A plot](pictures/plot.png)"),
+        new_code_cell('import helpers\npd.read_csv("data/named.csv")'),
+        new_markdown_cell(secret, metadata={"tags": ["solution"]}),
+        new_code_cell(f'# {secret}\nwith solution():\n    open("data/answers.csv")'),
+    ]
+    nbformat.write(new_notebook(cells=cells), own / "book/34-mine.ipynb")
+    contents = (own / "_toc.yml").read_text()
+    last = "      - file: book/33-judges\n"
+    (own / "_toc.yml").write_text(
+        contents.replace(last, f"{last}      - file: book/34-mine\n")
+    )
+    roc = nbformat.read(own / "book/05-roc.ipynb", 4)
+    roc.cells[0].source += " An edit of mine."
+    roc.cells[-3].source = "def roc_points(): return 'tried it myself'"
+    nbformat.write(roc, own / "book/05-roc.ipynb")
+    named = {"book/data/named.csv", "book/helpers.py", "book/pictures/plot.png"}
+    private = ["data/answers.csv", "data/marks.csv", "05-roc-Copy1.ipynb", "notes.md"]
+    private += [".ipynb_checkpoints/34-mine-checkpoint.ipynb", "reference/exam.md"]
+    for name in [*named, *(f"book/{name}" for name in private)]:
+        (own / name).parent.mkdir(exist_ok=True)
+        (own / name).write_text("shared" if name in named else secret)
+
+    main(["book", "--student", str(plain := tmp_path / "plain")])
+    assert "Check" not in capsys.readouterr().out
+    assert (
+        main(["book", "--student", str(out := tmp_path / "out"), "--book", str(own)])
+        == 0
+    )
+    assert files_in(out) == files_in(plain) | named | {"book/34-mine.ipynb"}
+    assert not [n for n in files_in(out) if secret.encode() in (out / n).read_bytes()]
+    assert nbformat.read(out / "book/34-mine.ipynb", 4).cells == cells[:2]
+    assert "An edit of mine." in (out / "book/05-roc.ipynb").read_text("utf-8")
+    printed = capsys.readouterr().out
+    assert set(re.findall(r"includes your (\S+),", printed)) == named
+    assert re.findall(r"Check (\S+):", printed) == ["book/05-roc.ipynb"]
+
+
+def test_a_folder_that_is_no_copy_is_refused(tmp_path, capsys):
+    assert main(["book", str(tmp_path / "out"), "--book", str(tmp_path)]) == 1
+    assert "holds no book" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()

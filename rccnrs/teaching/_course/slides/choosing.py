@@ -58,6 +58,9 @@ def _parts_of(cells: list[Any]) -> Iterator[Slide | str]:
             yield Slide("Vote, then discuss", question.asking, notes=[question.replies])
         elif cell.cell_type == "markdown":
             rest = cell.source
+            if _has_tag(cell, "caption"):  # Its words are for the slide that it marks.
+                caption, opening, marks = rest.partition("<!--")
+                rest = f"{opening}{marks}\n\n{caption}"
             while mark := SLIDE_MARK.search(rest):
                 yield from _paragraphs(rest[: mark.start()])
                 slide, rest = _marked_slide(mark, rest[mark.end() :], cells[place - 1])

@@ -20,9 +20,12 @@ rccnrs.display.check = check_and_note
 
 
 def pack(book, path):
-    """Zip the chapters' code cells, and the small files that they read."""
+    """Zip the chapters' code cells, and the files that they read."""
+    patterns = ["data/*.csv*", "data/*.npz", "labs/*.py", "labs/keys/*.json"]
     files = {
-        f"data/{table.name}": table.read_bytes() for table in book.glob("data/*.csv")
+        file.relative_to(book).as_posix(): file.read_bytes()
+        for pattern in patterns
+        for file in book.glob(pattern)
     }
     for chapter in book.glob("[0-9]*.ipynb"):
         cells = nbformat.read(chapter, 4).cells

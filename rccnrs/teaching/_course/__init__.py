@@ -10,7 +10,6 @@ from .building import build_from_saved_outputs
 from .copies import answered_in, book_files, files_named_in, next_steps, write_book
 from .files import book_in, is_student_package, shipped_root
 from .runtime import add_runtime
-from .seeds import checked_seed
 from .tools import require
 
 __all__ = [
@@ -63,7 +62,7 @@ def make_assignments(directory: Path, seed: str | None) -> None:
     require("grading")
     from .assignments import write_assignments
 
-    write_assignments(directory, checked_seed(seed))
+    write_assignments(directory, seed)
 
 
 def make_exam(directory: Path, seed: str | None, chapters: Sequence[int] | None) -> int:
@@ -72,4 +71,4 @@ def make_exam(directory: Path, seed: str | None, chapters: Sequence[int] | None)
     require("book")
     from .exam import write_exam
 
-    return write_exam(directory, checked_seed(seed), chapters)
+    return write_exam(directory, seed, chapters)

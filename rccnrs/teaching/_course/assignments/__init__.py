@@ -12,7 +12,7 @@ import jupytext
 import nbformat
 
 from ..files import copy, new_folder
-from ..seeds import random_for
+from ..seeds import checked_seed, random_for
 from . import delays, inspections, offers, readmissions, routing
 
 ASSIGNMENTS = {
@@ -30,7 +30,8 @@ _TEMPLATES.globals["seconds"] = 30  # The longest that a student's cell may run.
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def write_assignments(directory: Path, seed: str) -> None:
+def write_assignments(directory: Path, seed: str | None) -> None:
+    seed = checked_seed(seed)
     with new_folder(directory) as draft:
         (draft / "seed.txt").write_text(f"{seed}\n", "utf-8")
         settings = _TEMPLATES.get_template("nbgrader_config.py.jinja").render()

@@ -8,7 +8,7 @@ from zlib import crc32
 import jinja2
 
 from ..files import new_folder
-from ..seeds import random_for
+from ..seeds import checked_seed, random_for
 from .bank import bank_of
 from .drawing import draw_question
 from .templates import Template, read_templates
@@ -17,9 +17,11 @@ _N_QUESTIONS, _MINUTES_EACH = 10, 12
 _VERSIONS_IN_BANK = 5
 
 
-def write_exam(directory: Path, seed: str, chapters: Sequence[int] | None) -> int:
+def write_exam(
+    directory: Path, seed: str | None, chapters: Sequence[int] | None
+) -> int:
     """Write the folder, and return the paper's length in minutes."""
-    templates = read_templates(chapters)
+    seed, templates = checked_seed(seed), read_templates(chapters)
     questions = [draw_question(each, seed) for each in choose_paper(templates, seed)]
     minutes = _MINUTES_EACH * len(questions)
     layout = Path(__file__).with_name("paper.html.jinja").read_text("utf-8")

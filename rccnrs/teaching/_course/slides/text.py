@@ -40,6 +40,6 @@ def write_line(line: Any, content: Any, size: int) -> None:
         run.font.bold = "strong" in tags or None
         run.font.italic = "em" in tags or None
         if "code" in tags:
-            run.font.name = "Courier New"
+            run.font.name, run.font.size = "Courier New", Pt(size - 2)  # It is wide.
         for tag in tags & _RAISED_BY.keys():
             run._r.get_or_add_rPr().set("baseline", _RAISED_BY[tag])

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .building import build_from_saved_outputs
-from .copies import answered_in, book_files, files_named_in, next_steps, write_book
+from .copies import book_files, files_named_in, next_steps, write_book
 from .files import book_in, is_student_package, shipped_root
 from .runtime import add_runtime
+from .student.notebooks import answered_in
 from .tools import require
 
 __all__ = [

@@ -34,7 +34,7 @@ def test_after_ctrl_c_the_same_command_goes_on(tmp_path, monkeypatch, capsys):
         if len(written) == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(copies, "_adapt_for_students", interrupt_the_third)
+    monkeypatch.setattr(copies, "adapt_for_students", interrupt_the_third)
     assert main(command) == 130
     assert "same command" in capsys.readouterr().err
     assert main(command) == 0
@@ -107,6 +107,7 @@ def test_a_teachers_edits_are_handed_out_without_their_solutions(tmp_path, capsy
     named = {"book/data/named.csv", "book/helpers.py", "book/pictures/plot.png"}
     private = ["data/answers.csv", "data/marks.csv", "05-roc-Copy1.ipynb", "notes.md"]
     private += [".ipynb_checkpoints/34-mine-checkpoint.ipynb", "reference/exam.md"]
+    private += ["scores-report.html"]
     for name in [*named, *(f"book/{name}" for name in private)]:
         (own / name).parent.mkdir(exist_ok=True)
         (own / name).write_text("shared" if name in named else secret)

@@ -196,6 +196,10 @@ decision_board(sweep([0, 1, 1], [0.1, 0.2, 0.3]))"""
     [
         (new_code_cell("1 / 0"), "01-mine.ipynb stopped. ZeroDivisionError"),
         (new_markdown_cell("<!-- slide of output: Oh -->"), "'Oh' needs an output"),
+        (
+            new_markdown_cell("<!-- slide: Two\n```\nx\n```\n-->\n\n$$\ny\n$$"),
+            "'Two' has room for only one",
+        ),
     ],
 )
 @pytest.mark.slow

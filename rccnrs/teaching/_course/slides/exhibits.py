@@ -56,7 +56,8 @@ def exhibit_of_output(cell: Any, title: str) -> Picture | str:
             lines = html.fromstring(forms["text/html"]).iter("tr")
             rows = [[each.text_content() for each in line] for line in lines]
             # A name that spans several rows is given only in the first.
-            return _table([[""] * (len(rows[0]) - len(row)) + row for row in rows])
+            width = max(map(len, rows))
+            return _table([[""] * (width - len(row)) + row for row in rows])
     texts = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs]
     if not (printed := "".join(texts).strip()):
         raise ValueError(f"The slide {title!r} needs an output in the cell above it.")

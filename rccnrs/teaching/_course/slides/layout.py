@@ -47,7 +47,13 @@ def add_slide(deck: Any, slide: Slide, words: Any, link: str | None) -> Any:
         added.shapes.title.text_frame.paragraphs[0].font.size = Pt(36)
     body, paragraphs = added.placeholders[1], paragraphs_in(words)
 
-    size = 20 if slide.picture or words.xpath(".//table|.//pre") else 24
+    n_exhibits = bool(slide.picture) + len(words.xpath(".//table|.//pre"))
+    if n_exhibits > 1:
+        raise ValueError(
+            f"The slide {slide.title!r} has room for only one figure, formula, table "
+            "or block of code. Give the other a mark of its own."
+        )
+    size = 20 if n_exhibits else 24
     while size > 14 and _height_of(paragraphs, size) > _HEIGHT:
         size -= 2
     needed = _height_of(paragraphs, size)

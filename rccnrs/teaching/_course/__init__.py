@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .building import build_from_saved_outputs
 from .copies import book_files, files_named_in, next_steps, write_book
-from .files import book_in, is_student_package, shipped_root
+from .files import book_in, shipped_root
 from .runtime import add_runtime
 from .student.notebooks import answered_in
 from .tools import require
@@ -19,7 +19,6 @@ __all__ = [
     "book_files",
     "build_from_saved_outputs",
     "files_named_in",
-    "is_student_package",
     "make_assignments",
     "make_exam",
     "make_quizzes",

@@ -14,17 +14,13 @@ PACKAGE = Path(__file__).parents[2]
 
 def shipped_root() -> Path:
     """The folder that holds the book and ``pyproject.toml``: in a wheel, or a clone."""
-    if is_student_package():
-        raise ValueError(
-            "This is the package of a student copy, which leaves out the teacher's "
-            "material. Install the whole package to use this command."
-        )
-    return PACKAGE / "_book" if (PACKAGE / "_book").is_dir() else PACKAGE.parent
-
-
-def is_student_package() -> bool:
-    roots = (PACKAGE / "_book", PACKAGE.parent)
-    return not any((root / "_toc.yml").is_file() for root in roots)
+    for root in (PACKAGE / "_book", PACKAGE.parent):
+        if (root / "_toc.yml").is_file() and (root / "pyproject.toml").is_file():
+            return root
+    raise ValueError(
+        "This is the package of a student copy, which leaves out the teacher's "
+        "material. Install the whole package to use this command."
+    )
 
 
 def shipped_files(folder: str, parent: Path) -> list[Path]:

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from sphinx.application import Sphinx
 
-from .._course import book_files, is_student_package, write_book
+from .._course import book_files, write_book
 
 # Only the book's own files: a reader's chapter may name a table that is private.
 _BOOK_FILES = re.compile(
@@ -48,10 +48,10 @@ def offer_as_zip(
 
 def zip_the_student_copy(app: Sphinx, error: Exception | None) -> None:
     """The front page links to this. A student's own build has no such link."""
-    root = Path(app.srcdir)
-    is_offered = app.builder.name == "html" and (root / "book/index.ipynb").is_file()
-    if is_offered and not error and not is_student_package():
-        name = "judging-classifiers"
+    root, name = Path(app.srcdir), "judging-classifiers"
+    front = root / "book/index.ipynb"
+    is_offered = front.is_file() and f"{name}.zip" in front.read_text("utf-8")
+    if is_offered and app.builder.name == "html" and not error:
         with TemporaryDirectory() as scratch:
             write_book(Path(scratch, name), book_files(root), student=True)
             target = Path(app.outdir, "_downloads", name)

@@ -309,6 +309,7 @@ def test_no_students_upload_stops_the_collection(source, tmp_path):
         "Two files_11_assignsubmission_file/offers.ipynb": done,
         "Folder_12_assignsubmission_file_/work.zip": folder.getvalue(),
         "Capital 李_13_assignsubmission_file/Offers.ipynb": done,
+        "Capital 李_13_assignsubmission_file/routing.ipynb": '{"nbgrader": "other"}',
         "Renamed_14_assignsubmission_file/08-cutoffs.ipynb": "{}",
         "Renamed_14_assignsubmission_file/my work.ipynb": done,
         "No folder_15_assignsubmission_file_offers.ipynb": done,
@@ -326,7 +327,7 @@ def test_no_students_upload_stops_the_collection(source, tmp_path):
     students += ["Namesake_16", "Namesake_17"]
     assert collected() == dict.fromkeys(students, ("offers.ipynb", done))
     flagged = set(re.findall(r"CHECK (.+?)_\d+_assign", log))
-    assert flagged == {"Two files", "Namesake", "Wrong kind"}
+    assert flagged == {"Two files", "Capital 李", "Namesake", "Wrong kind"}
 
     # In a later download, or another assignment, Moodle may give her another number.
     again = {"Renamed_99_assignsubmission_file/offers.ipynb": "new"}

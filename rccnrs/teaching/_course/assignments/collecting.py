@@ -39,13 +39,13 @@ class MoodleCollector(FileNameCollectorPlugin):  # type: ignore[misc]
 
 
 def _notebooks_of(download: Path, prefix: str, assignment: str) -> list[Path]:
-    """A student's notebooks of this assignment, with the most complete one first."""
+    """A student's notebooks: first those of the right name, and the most complete."""
     texts = {}
     for path in sorted(download.rglob("*.ipynb")):
         parts = path.relative_to(download).parts
         if parts[0].startswith(prefix) and not any(p.startswith(".") for p in parts):
             texts[path] = path.read_bytes()
-    named = [path for path in texts if assignment in path.name.lower()]
-    renamed = [path for path in texts if b'"nbgrader"' in texts[path]]
+    named = {path for path in texts if assignment in path.name.lower()}
+    likely = [path for path in texts if path in named or b'"nbgrader"' in texts[path]]
     unanswered = b"raise NotImplementedError"
-    return sorted(named or renamed, key=lambda path: texts[path].count(unanswered))
+    return sorted(likely, key=lambda p: (p not in named, texts[p].count(unanswered)))

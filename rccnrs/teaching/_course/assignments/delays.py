@@ -23,7 +23,6 @@ def draw(random: np.random.Generator) -> Scenario:
         "minutes": minutes,
         "needless": needless,
         "missed": missed,
-        "n_disrupted": int(is_disrupted.sum()),
         "n_never_arrived": int(flights["arr_delay"].isna().sum()),
         "n_complete": len(flights.dropna()),
         "cost_now": round(missed * is_disrupted.mean(), 1),

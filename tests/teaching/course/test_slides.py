@@ -53,6 +53,14 @@ def test_slides_are_short_and_ask_before_each_explorer(chapter):
     assert any(slide.picture and slide.picture.explorer for slide in slides)
 
 
+def test_a_slide_names_only_a_position_at_which_its_explorer_stops(chapter):
+    for above, cell in pairwise(chapter[0].cells):
+        for mark in SLIDE_MARK.finditer(cell.source):
+            if mark["position"]:
+                stops = above.outputs[-1].data["text/plain"]
+                assert f" = {mark['position']}: " in stops, mark["title"]
+
+
 def test_the_last_slide_sets_the_lab_by_its_real_functions(chapter):
     notebook, (*_, lab) = chapter
     outline = notebook.cells[-3].source
@@ -190,21 +198,52 @@ decision_board(sweep([0, 1, 1], [0.1, 0.2, 0.3]))"""
     assert [path.name for path in (tmp_path / "book").iterdir()] == ["01-mine.ipynb"]
 
 
+PAINTS = """
+from rccnrs.display import Explorer
+
+def paint(figure, colour):
+    figure.set_facecolor(colour)
+
+_ = "as after a loop"
+Explorer("Paint", ["red", "blue"], lambda colour: {"n": 1}, paint, "A wall")"""
+
+
+@needs_pandoc
+@pytest.mark.slow
+def test_a_slide_shows_the_position_that_its_mark_names(own_copy, tmp_path):
+    command = own_copy(
+        new_code_cell(PAINTS),
+        new_markdown_cell("<!-- slide of output: As it opens -->"),
+        new_code_cell(PAINTS, metadata={"mystnb": {"image": {"alt": "A wall"}}}),
+        new_markdown_cell("<!-- slide of output at blue: Later: blue -->"),
+    )
+    assert main(command) == 0
+    _, *slides = Presentation(tmp_path / "out/chapters-1.pptx").slides
+    pictures = [slide.shapes[-1] for slide in slides]
+    corners = [Image.open(BytesIO(p.image.blob)).getpixel((0, 0)) for p in pictures]
+    assert corners == [(255, 0, 0, 255), (0, 0, 255, 255)]
+    assert slides[1].shapes.title.text == "Later: blue"
+    assert pictures[1].element.xpath(".//@descr") == ["A wall"]
+    # The class still sees it move from where it opens.
+    page = tmp_path / "out" / pictures[1].click_action.hyperlink.address
+    assert '"start":0' in unescape(unescape(page.read_text("utf-8"))).replace(" ", "")
+
+
 @needs_pandoc
 @pytest.mark.parametrize(
-    ("cell", "message"),
+    ("code", "mark", "message"),
     [
-        (new_code_cell("1 / 0"), "01-mine.ipynb stopped. ZeroDivisionError"),
-        (new_markdown_cell("<!-- slide of output: Oh -->"), "'Oh' needs an output"),
-        (
-            new_markdown_cell("<!-- slide: Two\n```\nx\n```\n-->\n\n$$\ny\n$$"),
-            "'Two' has room for only one",
-        ),
+        ("1 / 0", "", "01-mine.ipynb stopped. ZeroDivisionError"),
+        ("pass", "<!-- slide of output: Oh -->", "'Oh' needs an output"),
+        ("pass", "<!-- slide: Two\n```\nx\n```\n-->\n\n$$\ny\n$$", "'Two' has room"),
+        ("print(1)", "<!-- slide of output at 1: Oh -->", "needs an explorer above"),
+        (PAINTS, "<!-- slide of output at green: Oh -->", "stops at red, blue."),
     ],
+    ids=["error", "no output", "overfull", "no explorer", "no such position"],
 )
 @pytest.mark.slow
-def test_a_fault_in_a_chapter_is_named(own_copy, tmp_path, capsys, cell, message):
-    assert main(own_copy(cell)) == 1
+def test_a_fault_in_a_chapter_is_named(own_copy, tmp_path, capsys, code, mark, message):
+    assert main(own_copy(new_code_cell(code), new_markdown_cell(mark))) == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
 

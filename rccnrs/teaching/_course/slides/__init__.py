@@ -13,6 +13,7 @@ from ..._chapters import run_side_by_side
 from ..files import chapters_in, new_folder
 from .choosing import slides_of
 from .deck import require_pandoc, write_deck
+from .stills import add_cells_for_stills
 
 # A line of the plan on the teacher's page: the class, and links to its chapters.
 _CLASS = re.compile(r"^\| (\d+) \| (\[\d+\]\(.+?) \|", re.MULTILINE)
@@ -49,6 +50,8 @@ def write_slides(book: Path, directory: Path, decks: dict[str, list[int]]) -> No
         copy = shutil.copytree(book, Path(scratch, "book"))
         paths = {n: copy / path.relative_to(book) for n, path in chapters.items()}
         wanted = [paths[number] for number in numbers]
+        for path in wanted:
+            add_cells_for_stills(path)
         with run_side_by_side(wanted, _SECONDS_PER_CELL, _FOR_A_PROJECTOR) as runs:
             for name, deck in tqdm(decks.items(), "Running the chapters", unit="deck"):
                 slides = [slides_of(n, runs[paths[n]].result()) for n in deck]

@@ -75,7 +75,7 @@ def _marked_slide(mark: re.Match[str], rest: str, above: Any) -> tuple[Slide, st
         wait = "Let the class commit to an answer before you show the next slide."
         return Slide("What do you expect?", title, notes=[wait]), rest
 
-    if mark["kind"] == "slide of output":
+    if mark["kind"].startswith("slide of output"):
         shown = exhibit_of_output(above, title)
         if isinstance(shown, str):
             return Slide(title, f"{shown}\n\n{words}"), rest

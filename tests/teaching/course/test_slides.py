@@ -235,7 +235,11 @@ def test_a_slide_shows_the_position_that_its_mark_names(own_copy, tmp_path):
     [
         ("1 / 0", "", "01-mine.ipynb stopped. ZeroDivisionError"),
         ("pass", "<!-- slide of output: Oh -->", "'Oh' needs an output"),
-        ("pass", "<!-- slide: Two\n```\nx\n```\n-->\n\n$$\ny\n$$", "'Two' has room"),
+        (
+            "pass",
+            "<!-- slide: Two\n```\nx\n```\n-->\n\n$$\ny\n$$",
+            "'Two' has room for only one",
+        ),
         ("print(1)", "<!-- slide of output at 1: Oh -->", "needs an explorer above"),
         (PAINTS, "<!-- slide of output at green: Oh -->", "stops at red, blue."),
     ],

@@ -66,4 +66,5 @@ parts:
       - file: book/reference/glossary
       - file: book/reference/bibliography
       - file: book/reference/data
+      - file: book/reference/changelog
       - file: book/reference/contributing

@@ -8,14 +8,16 @@ from nbclient import NotebookClient
 
 # Run before a chapter, this notes each answer that its solutions give, with the key.
 NOTE_THE_ANSWERS = """
-import json, numpy, rccnrs.display
+import json, numpy, rccnrs.display, sys
 def check_and_note(answer, key, check=rccnrs.display.check):
     parts = numpy.asarray(answer, dtype=object).ravel().tolist()
     if any(part is not None for part in parts):
         with open("keys.jsonl", "a") as file:
             print(json.dumps([key, parts], default=lambda n: n.item()), file=file)
     check(answer, key)
-rccnrs.display.check = check_and_note
+for package in ("rccnrs.display", "rccnrs.teaching"):
+    if package in sys.modules:
+        sys.modules[package].check = check_and_note
 """
 
 

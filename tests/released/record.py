@@ -22,7 +22,7 @@ from zipfile import ZipFile
 import chapters
 import stored
 from plain_data import as_data
-from surface import RELEASES, calls_of, flags, homes, public_names
+from surface import RELEASES, WITH_PROGRAMS, calls_of, flags, homes, public_names
 
 import rccnrs
 
@@ -44,11 +44,11 @@ def record_pickles(path, things, behaviour_of):
     write_json(path.with_suffix(".json"), expected)
 
 
-def record_chapters(book, folder):
-    chapters.pack(book, folder / "chapters.zip")
-    with ZipFile(folder / "chapters.zip") as archive:
+def record_chapters(book, folder, packed):
+    chapters.pack(book, packed)
+    with ZipFile(packed) as archive:
         archive.extractall(book)
-    for chapter in chapters.chapters_in(folder / "chapters.zip"):
+    for chapter in chapters.chapters_in(packed):
         assert chapters.errors_of(chapter, book, chapters.NOTE_THE_ANSWERS) == []
     lines = (book / "keys.jsonl").read_text().splitlines()
     write_json(folder / "keys.json", dict(map(json.loads, lines)))
@@ -63,19 +63,24 @@ def record(commit, checkout):
     pages = re.findall(r"(?:root|file): (\S+)", (checkout / "_toc.yml").read_text())
     (folder / "pages.txt").write_text("\n".join(pages) + "\n")
 
-    program = calls_of(commit, checkout, checkout / "book" / "results")
-    results = {name: as_data(call()) for name, call in program.items()}
-    write_json(folder / "calls.json", results)
+    if commit in WITH_PROGRAMS:
+        program = calls_of(commit, checkout, checkout / "book" / "results")
+        results = {name: as_data(call()) for name, call in program.items()}
+        write_json(folder / "calls.json", results)
 
     write_json(folder / "libraries.json", stored.library_versions())
     record_pickles(folder / "models", stored.fitted_models(), stored.behaviour_of_model)
-    if commit == RELEASES[0]:  # The result files still have its format.
-        for study in stored.RUNS:
-            (folder / f"{study}.csv").unlink(missing_ok=True)
-            assert stored.reproduce(study, folder / f"{study}.csv") == 0
-    else:
+    for study in stored.RUNS:
+        (folder / f"{study}.csv").unlink(missing_ok=True)
+        assert stored.reproduce(study, folder / f"{study}.csv") == 0
+        (folder / f"{study}.csv.lock").unlink(missing_ok=True)
+    if commit != RELEASES[0]:
         record_pickles(folder / "results", stored.results(), stored.behaviour_of_result)
-    record_chapters(checkout / "book", folder)
+    if commit not in RELEASES[:2]:
+        for name, file in stored.SAVED_AS_JSON.items():
+            rccnrs.display.save_report(stored.audits_of_1_2_0()[name], folder / file)
+    home = folder if commit in WITH_PROGRAMS else checkout
+    record_chapters(checkout / "book", folder, home / "chapters.zip")
 
 
 def unpack(commit, folder):

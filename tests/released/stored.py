@@ -2,6 +2,7 @@
 
 from importlib.metadata import version
 
+import numpy as np
 import pandas as pd
 from calls_cd210fe import behaviour_of
 
@@ -14,6 +15,10 @@ RUNS = {
     "paper": "--tables voting chess --fractions 0.1 --folds 2 3 --repeats 2 -q -j 1",
     "imbalance": "--tables voting --repeats 1 --seed 3 --quiet --jobs 1",
     "forest": "--tables voting --fractions 0.1 --repeats 2 -q -j 1",
+}
+SAVED_AS_JSON = {
+    "gated report": "report.json",
+    "gated multiclass report": "multiclass-report.json",
 }
 
 
@@ -67,21 +72,50 @@ def results():
         f"search by {getattr(measure, 'name', measure)}": program.search(measure)
         for measure in [*program.MEASURES, program.COST, ev.f_beta(2)]
     }
-    return searches | {
-        "tuned threshold": program.tuned_threshold(),
-        "scorer of AUC for many classes": ev.scorer("roc_auc"),
-        "report": program.full_report(),
-        "multiclass report": program.multiclass_report(),
-        "sweep": program.swept(),
-        "sweep of grades": program.graded_sweep(),
-        "cut-off": program.swept().best_cutoff("f1"),
-        "calibration": program.calibration(),
-        "rank test": ev.rank_test(program.ACCURACIES),
-        "kappa": ev.cohen_kappa(program.TRUTH, program.GUESS),
-        "alpha": ev.krippendorff_alpha(program.GAPPY),
-        "difference": ev.mcnemar_test(program.SICK, program.A > 1, program.B > 1),
-        "bootstrap": ev.OutOfBagBootstrap(2, 0),
-        "explanation": program.explanation(),
+    later = audits_of_1_2_0() if hasattr(ev, "compare") else {}
+    return (
+        later
+        | searches
+        | {
+            "tuned threshold": program.tuned_threshold(),
+            "scorer of AUC for many classes": ev.scorer("roc_auc"),
+            "report": program.full_report(),
+            "multiclass report": program.multiclass_report(),
+            "sweep": program.swept(),
+            "sweep of grades": program.graded_sweep(),
+            "cut-off": program.swept().best_cutoff("f1"),
+            "calibration": program.calibration(),
+            "rank test": ev.rank_test(program.ACCURACIES),
+            "kappa": ev.cohen_kappa(program.TRUTH, program.GUESS),
+            "alpha": ev.krippendorff_alpha(program.GAPPY),
+            "difference": ev.mcnemar_test(program.SICK, program.A > 1, program.B > 1),
+            "bootstrap": ev.OutOfBagBootstrap(2, 0),
+            "explanation": program.explanation(),
+        }
+    )
+
+
+def audits_of_1_2_0():
+    """Comparisons, and reports with weights or a gate."""
+    import calls_f2dbb90 as program
+
+    ev, weights = rccnrs.evaluation, 1 + np.arange(60) % 4
+    marks = {name: (risk > 0.4) == program.SICK for name, risk in program.RISKS.items()}
+    pets = {"labels": np.roll(program.PETS, 1), "net": program.CHANCES}
+    by_person = {"groups": program.PERSON}
+    return {
+        "comparison": ev.compare(marks),
+        "gated comparison": ev.compare(
+            marks, baseline="b", margin=0.1, sample_weight=weights, **by_person
+        ),
+        "weighted report": program.report(
+            measure=program.COST, sample_weight=weights, by=program.SEX
+        ),
+        "report at a prevalence": program.report(prevalence=0.1),
+        "gated report": program.report(baseline="b", margin=0.05, **by_person),
+        "gated multiclass report": ev.multiclass_report(
+            program.PETS, pets, baseline="labels", sample_weight=weights
+        ),
     }
 
 

@@ -9,7 +9,8 @@ from importlib import import_module
 
 from rccnrs.cli import main
 
-RELEASES = ["cd210fe", "f2dbb90"]
+RELEASES = ["cd210fe", "f2dbb90", "e87ce30"]
+WITH_PROGRAMS = RELEASES[:2]
 MODULES = [
     "rccnrs",
     "rccnrs.classifiers",

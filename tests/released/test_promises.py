@@ -15,13 +15,14 @@ import pytest
 from plain_data import as_data, differences
 from stored import (
     RUNS,
+    SAVED_AS_JSON,
     behaviour_of_model,
     behaviour_of_result,
     library_versions,
     loans,
     reproduce,
 )
-from surface import RELEASES, breaks, calls_of, flags, look_up
+from surface import RELEASES, WITH_PROGRAMS, breaks, calls_of, flags, look_up
 
 from rccnrs import display, teaching
 from rccnrs.cli import main
@@ -71,8 +72,9 @@ def test_every_name_takes_the_arguments_that_it_took(release):
     assert faults == CORRECTED_DEFAULTS.get(release, [])
 
 
-def test_a_pickle_finds_every_public_name_where_it_was():
-    for name, home in recorded("f2dbb90", "homes").items():
+@pytest.mark.parametrize("release", RELEASES[1:])
+def test_a_pickle_finds_every_public_name_where_it_was(release):
+    for name, home in recorded(release, "homes").items():
         package, short = name.rsplit(".", 1)
         found = pickle.loads(f"c{home}\n{short}\n.".encode())
         assert found is getattr(import_module(package), short)
@@ -113,7 +115,7 @@ def test_a_changed_argument_would_be_noticed(today, fault):
 
 
 @pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
-@pytest.mark.parametrize(("release", "name"), each_recorded("calls"))
+@pytest.mark.parametrize(("release", "name"), each_recorded("calls", WITH_PROGRAMS))
 def test_every_call_gives_what_it_gave(release, name, tmp_path, capsys):
     expected = recorded(release, "calls")[name]
     result = calls_of(release, tmp_path, ROOT / "book" / "results")[name]()
@@ -171,8 +173,10 @@ def test_a_pickled_result_opens_whole(release, name):
     assert repr(result)
 
 
-@pytest.mark.parametrize("name", ["report", "multiclass report"])
-@pytest.mark.parametrize("release", RELEASES[1:])
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [each for each in each_recorded("results", RELEASES[1:]) if "report" in each[1]],
+)
 def test_a_pickled_report_can_still_be_saved(release, name, tmp_path):
     report = unpickled(release, "results", name)
     page = display.save_report(report, tmp_path / "report.html").read_text("utf-8")
@@ -180,18 +184,25 @@ def test_a_pickled_report_can_still_be_saved(release, name, tmp_path):
     assert json.loads(json.dumps(report.to_dict()))["advice"] == report.advice
 
 
+@pytest.mark.parametrize(("name", "file"), SAVED_AS_JSON.items())
+def test_a_reports_json_keeps_every_key_and_its_meaning(name, file, tmp_path):
+    path = Path(shutil.copy(HERE / "e87ce30" / file, tmp_path))
+    released = json.loads(path.read_bytes())
+    display.save_report(unpickled("e87ce30", "results", name), path)
+    del released["made_with"]
+    assert list(differences(released, json.loads(path.read_bytes()))) == []
+
+
 @pytest.mark.parametrize("study", RUNS)
-def test_a_half_done_result_file_resumes(study, tmp_path):
-    whole = (HERE / RELEASES[0] / f"{study}.csv").read_bytes()
-    half = whole[: len(whole) * 2 // 3]
+@pytest.mark.parametrize("release", ["cd210fe", "e87ce30"])
+def test_a_half_done_result_file_resumes(release, study, tmp_path):
+    whole = HERE / release / f"{study}.csv"
+    half = whole.read_bytes()[: whole.stat().st_size * 2 // 3]
     (path := tmp_path / f"{study}.csv").write_bytes(half)
-    shutil.copy(HERE / RELEASES[0] / f"{study}.settings.json", tmp_path)
+    shutil.copy(whole.with_suffix(".settings.json"), tmp_path)
     assert reproduce(study, path) == 0
 
-    found, expected = (
-        pd.read_csv(path),
-        pd.read_csv(HERE / RELEASES[0] / f"{study}.csv"),
-    )
+    found, expected = pd.read_csv(path), pd.read_csv(whole)
     # Which of two equally near rows scikit-learn's 1-NN takes depends on the machine.
     settled = expected["classifier"] != "1-NN"
     pd.testing.assert_frame_equal(found[settled], expected[settled])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from chapters import chapters_in, errors_of
 from stored import library_versions
-from surface import RELEASES
+from surface import WITH_PROGRAMS
 
 HERE = Path(__file__).parent
 # Asserts on a result that has since been corrected.
@@ -26,7 +26,7 @@ MOVED_BY_LIBRARIES = {
     ("release", "chapter"),
     [
         (r, chapter)
-        for r in RELEASES
+        for r in WITH_PROGRAMS
         for chapter in chapters_in(HERE / r / "chapters.zip")
     ],
 )

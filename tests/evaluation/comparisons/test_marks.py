@@ -110,3 +110,36 @@ def test_names_stay_text():
 def test_bad_marks(marks, message):
     with pytest.raises(ValueError, match=message):
         ev.compare(marks)
+
+
+def test_a_weighted_difference_is_that_of_the_repeated_rows():
+    weights = np.where(GRADES["c"] > GRADES["a"], 3, 1)
+    found = ev.compare(GRADES, sample_weight=weights)
+    repeated = GRADES.loc[GRADES.index.repeat(weights)].mean()
+    assert list(found.means["value"]) == pytest.approx(list(repeated))
+    gains = (repeated - repeated["a"])[["b", "c"]]
+    assert list(found.differences["value"]) == pytest.approx(list(gains))
+
+
+@pytest.mark.parametrize("confidence", [0.8, 0.99])
+def test_the_intervals_follow_the_confidence(confidence):
+    found = ev.compare(GRADES, confidence=confidence)
+    for line, test in [
+        (found.differences.loc["c"], stats.ttest_rel(GRADES["c"], GRADES["a"])),
+        (found.means.loc["c"], stats.ttest_1samp(GRADES["c"], 0)),
+    ]:
+        ends = test.confidence_interval(confidence)
+        assert [line["low"], line["high"]] == pytest.approx(ends, abs=0.005)
+
+
+def test_a_heavy_group_counts_as_the_jackknife_says():
+    groups = np.r_[np.zeros(50), np.arange(1, 151)]
+    gaps = (GRADES["c"] - GRADES["a"]).to_numpy() + 3 * (groups == 0)
+    with pytest.warns(UserWarning, match="so uneven in size"):
+        found = ev.compare({"old": 0 * gaps, "new": gaps}, groups=groups)
+    left_out = [gaps[groups != group].mean() for group in np.unique(groups)]
+    error = np.sqrt((len(left_out) - 1) * np.var(left_out))
+    value, low, _, pvalue = found.differences.loc["new"]
+    df = 200**2 / (50**2 + 150) - 1
+    assert (value - low) / stats.t.ppf(0.975, df) == pytest.approx(error, rel=0.02)
+    assert pvalue == pytest.approx(2 * stats.t.sf(value / error, df), abs=0.01)

@@ -135,6 +135,50 @@ def test_the_bank_is_laid_out_as_moodle_reads_it(tmp_path):
     assert b64decode(figure.text).startswith(b"\x89PNG")
 
 
+def test_the_bank_marks_right_only_what_the_feedback_gives(tmp_path):
+    chapters = ["--chapters", "1", "5", "12"]
+    files = written(tmp_path / "exam", "--seed", "autumn", *chapters)
+    kinds = set()
+    for entry in ElementTree.fromstring(files["bank.xml"].encode()):
+        text = entry.findtext("questiontext/text", "")
+        feedback = entry.findtext("generalfeedback/text", "")
+        answers = re.findall(r"<li><p>(.*?)</p>", feedback)
+        fields = re.findall(r"\{\d+:(\w+):(.*?)\}", text)
+        for (kind, field), answer in zip(fields, answers, strict=True):
+            kinds.add(kind)
+            if kind == "NUMERICAL":
+                number, tolerance = map(float, field.removeprefix("=").split(":"))
+                shown = float(answer.replace(",", "").replace("−", "-"))
+                assert number == pytest.approx(shown, abs=5e-4)
+                assert tolerance < abs(number)
+            else:
+                right = [each for each in field.split("~") if each.startswith("=")]
+                assert right == [f"={answer}"]
+    assert kinds == {"NUMERICAL", "MULTICHOICE_VS"}
+
+
+def test_the_bank_is_drawn_apart_from_the_paper(tmp_path):
+    files = written(tmp_path / "exam", "--seed", "autumn", "--chapters", "6")
+    bank = ElementTree.fromstring(files["bank.xml"].encode())
+    texts = [each.text for each in bank.iterfind("question/questiontext/text")]
+    stems = {text.split("<p>Give shares")[0] for text in texts}
+    assert len(stems) == 5
+    assert [stem for stem in stems if stem in files["paper.html"]] == []
+
+
+@pytest.mark.parametrize(
+    ("formula", "tolerance"),
+    [("0.5", 0.005), ("300.0", 3), ("0.02", 0.001), ("300", 0), ("0.5 ± 0.02", 0.02)],
+)
+def test_a_count_must_be_exact_and_another_figure_within_one_per_cent(
+    formula, tolerance
+):
+    template = TEMPLATES[0]
+    part = template.parts[0]._replace(answer=f"= {formula}")
+    question = draw_question(template._replace(parts=[part]), "seed")
+    assert question.parts[0].tolerance == tolerance
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -42,9 +42,11 @@ sphinx:
     toc_object_entries_show_parents: hide
     html_static_path: [book/_static]
     html_css_files: [book.css, tasks.css]
-    html_js_files: [book.js, work.js, exercise.js, quiz.js, lab.js]
+    html_js_files:
+      [book.js, search.js, work.js, work-panel.js, exercise.js, quiz.js, lab.js]
     html_theme_options:
       navbar_persistent: []  # Otherwise there are two search bars.
+      enable_search_shortcuts: false  # They take "/" from the editor and the boards.
     latex_elements:
       extraclassoptions: openany,oneside
       fvset: \fvset{fontsize=\footnotesize}  # 88 columns of code fit on a line.

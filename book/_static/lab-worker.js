@@ -1,14 +1,32 @@
 // Python, on a thread of its own, so that the page can stop a loop that never ends.
 
 const RUNTIME = new URL("../_runtime/", import.meta.url);
-const MOST_PRINTED = 20_000; // Characters, in one run.
-let room = MOST_PRINTED;
+// Characters of one run's output: from its start, and from its end, where the verdict is.
+const [HEAD, TAIL] = [20_000, 3_000];
+let [room, tail] = [HEAD, ""];
 
-function print(line) {
-  if (room <= 0) return;
-  room -= line.length + 1;
-  const printed = room > 0 ? line : "The rest of the output is left out.";
-  postMessage({ printed: `${printed}\n` });
+function print(text) {
+  if (room > 0) {
+    const sign = text.length < room ? "" : "\n\nThe output is cut short here.\n\n";
+    postMessage({ printed: text.slice(0, room) + sign });
+  }
+  tail = (tail + text.slice(room)).slice(-TAIL);
+  room = Math.max(room - text.length, 0);
+}
+
+function printer() {
+  const decoder = new TextDecoder();
+  function write(bytes) {
+    print(decoder.decode(bytes, { stream: true }));
+    return bytes.length;
+  }
+  return { write };
+}
+
+// Pyodide would wait for ever for a file that does not come, or does not compile.
+function failing(error) {
+  postMessage({ failure: String(error) });
+  throw error;
 }
 
 // Pyodide does not report its downloads, so count the bytes as they pass.
@@ -22,48 +40,46 @@ function countDownloads(total) {
       postMessage({ progress: Math.min(bytes / total, 1) });
     }
   }
-  // Pyodide would wait for ever for a file that does not come.
-  const fail = (error) => postMessage({ failure: String(error) });
   self.fetch = async (...request) => {
-    try {
-      const response = await plainFetch(...request);
-      if (!response.ok) throw new Error(`${response.url} is missing`);
-      count(response.clone()).catch(fail);
-      return response;
-    } catch (error) {
-      fail(error);
-      throw error;
-    }
+    const response = await plainFetch(...request).catch(failing);
+    if (!response.ok) failing(new Error(`${response.url} is missing`));
+    count(response.clone()).catch(failing);
+    return response;
   };
 }
+
+// The browser's own refuses a file that the host does not label as WebAssembly.
+WebAssembly.instantiateStreaming = async (response, imports) =>
+  WebAssembly.instantiate(await (await response).arrayBuffer(), imports).catch(failing);
 
 async function start() {
   const { numpy, bytes } = await (await fetch(new URL("files.json", RUNTIME))).json();
   countDownloads(bytes);
-  const { loadPyodide } = await import(new URL("pyodide.mjs", RUNTIME));
-  const pyodide = await loadPyodide({ stdout: print, stderr: print });
+  const { loadPyodide } = await import(new URL("pyodide.mjs", RUNTIME)).catch(() => {
+    throw new Error(
+      "pyodide.mjs is missing, or the host does not send it as JavaScript",
+    );
+  });
+  const pyodide = await loadPyodide({ env: { PYTHONUNBUFFERED: "1" } });
+  pyodide.setStdout(printer());
+  pyodide.setStderr(printer());
   await pyodide.loadPackage(new URL(numpy, RUNTIME).href, { messageCallback() {} });
   const labs = await fetch(new URL("labs.zip", import.meta.url));
   pyodide.unpackArchive(await labs.arrayBuffer(), "zip");
-  const { run } = pyodide.pyimport("labs.page");
-  return (source, earlierLabs) => {
-    const passed = run(source, earlierLabs);
-    pyodide.runPython("print(end='', flush=True)");
-    return passed;
-  };
+  return pyodide.pyimport("labs.page");
 }
 
 const started = start();
-started.then(
-  () => postMessage({ isReady: true }),
-  (error) => postMessage({ failure: String(error) }),
-);
+started.then(() => postMessage({ isReady: true }), failing);
 
-self.onmessage = async ({ data: { source, earlierLabs } }) => {
-  const run = await started;
-  room = MOST_PRINTED;
+self.onmessage = async ({ data: { chapter, source, earlierLabs, wantsHint } }) => {
+  const page = await started;
+  [room, tail] = [HEAD, ""];
   try {
-    postMessage({ passed: run(source, JSON.stringify(earlierLabs)) });
+    const verdict = wantsHint
+      ? page.hint(chapter)
+      : JSON.parse(page.run(chapter, source, JSON.stringify(earlierLabs)));
+    postMessage({ printed: tail, hasEnded: true, ...verdict });
   } catch (error) {
     postMessage({ failure: String(error) });
   }

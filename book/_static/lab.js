@@ -10,26 +10,59 @@ const FROM_DISK =
   'of these pages, run "python -m http.server", and open the address that it gives.';
 const NO_RUNTIME =
   'This site has no Python for its labs. Its owner can add it with "rccnrs runtime".';
+const HOW_TO_EXPLORE =
+  "Your functions get NumPy arrays. To try an input of your own, call one with " +
+  "np.array([...]) and print the result. A value on the last line is shown too, so " +
+  "end with lab.data to see the real data.";
+const KEYS = "Shift+Enter runs the code. Tab indents, and Esc then Tab moves on.";
+
+// A stored lab has the code, and then the code that last passed, if that differs.
+const passedCode = (lab) => (lab?.isDone ? lab.values.at(-1) : undefined);
+
+function codeOfEachLab() {
+  const begun = Object.entries(Work.read()).filter(([, { tasks }]) => tasks.lab);
+  return Object.fromEntries(
+    begun.map(([page, { tasks }]) => [page, tasks.lab.values.at(-1)]),
+  );
+}
 
 class LabPanel {
   constructor(cell) {
+    const { button, element } = Work;
     this.cell = cell;
     this.starter = cell.querySelector("pre").textContent;
-    const isBegun = Work.task("lab");
-    this.open = Work.button(isBegun ? "Go on with the lab" : "Open the lab", () =>
-      this.openEditor(),
+    this.chapter = Number(this.starter.match(/\bLab\((\d+)\)/)?.[1]);
+    this.open = button("", () => this.openEditor());
+    this.run = button("Run", () => this.runCode());
+    this.stop = button("Stop", () => this.stopCode());
+    this.hint = button("Hint", () => this.ask({ wantsHint: true }, this.hints));
+    this.restore = button("Back to what passed", () =>
+      this.replaceCode(passedCode(Work.task("lab")), "the code that last passed"),
     );
-    this.run = Work.button("Run", () => this.runCode());
-    this.stop = Work.button("Stop", () => this.halt("Stopped. Your code is kept."));
-    this.again = Work.button("Start again", () => this.startAgain());
-    this.progress = Work.element("progress", { hidden: true, ariaLabel: "Loading" });
-    this.status = Work.element("p", { role: "status" });
-    this.output = Work.element("pre", { className: "printed", role: "log" });
-    this.buttons = Work.element("div", { className: "buttons" }, this.open);
-    this.box = Work.element("div");
-    const parts = [this.box, this.buttons, this.progress, this.status, this.output];
-    cell.after(Work.element("div", { className: "rccnrs-lab" }, ...parts));
-    if (isBegun) this.tell(isBegun.isDone ? "You have passed this lab." : "");
+    this.progress = element("progress", { hidden: true, ariaLabel: "Loading" });
+    this.status = element("p", { role: "status" });
+    this.output = element("pre", { className: "printed", role: "log", tabIndex: 0 });
+    this.hints = element("pre", { className: "printed", ariaLive: "polite" });
+    this.buttons = element("div", { className: "buttons" }, this.open);
+    this.box = element("div", {}, element("p", { className: "help" }, HOW_TO_EXPLORE));
+    const parts = [this.box, this.buttons, this.progress, this.status, this.hints];
+    cell.after(element("div", { className: "rccnrs-lab" }, ...parts, this.output));
+    this.follow();
+  }
+
+  follow() {
+    Work.follow("lab", (lab) => {
+      this.open.textContent = lab ? "Go on with the lab" : "Open the lab";
+      this.editor?.load(lab?.values[0] ?? this.starter);
+      this.restore.hidden = !(lab?.values.length > 1);
+      if (!this.isRunning) this.tell(lab?.isDone ? "You have passed this lab." : "");
+    });
+  }
+
+  keep(passed = passedCode(Work.task("lab"))) {
+    const values = [...new Set([this.editor.code, passed ?? this.editor.code])];
+    this.restore.hidden = values.length < 2;
+    Work.keep("lab", values, passed !== undefined);
   }
 
   tell(text, className = "") {
@@ -37,28 +70,35 @@ class LabPanel {
   }
 
   async openEditor() {
-    const code = Work.task("lab")?.values[0] ?? this.starter;
-    if (location.protocol === "file:") return this.giveUp(FROM_DISK, code);
-    this.open.disabled = true;
+    if (location.protocol === "file:") return this.giveUp(FROM_DISK);
     const address = new URL("../_runtime/editor.js", STATIC);
-    const bundle = await import(address).catch(() => null);
-    this.open.disabled = false;
-    if (!bundle) return this.giveUp(NO_RUNTIME, code);
+    const { Editor } = await import(address).catch(() => ({}));
+    if (!Editor) return this.giveUp(NO_RUNTIME);
+    if (this.editor) return; // The button was pressed twice.
 
-    const keep = (typed) => Work.keep("lab", [typed], false);
-    this.editor = bundle.makeEditor(this.box, code, keep, () => this.runCode());
-    const keys = "Shift+Enter runs the code. Tab indents, and Esc then Tab moves on.";
-    this.box.append(Work.element("small", {}, keys));
+    const [onChange, onRun] = [() => this.keep(), () => this.runCode()];
+    this.editor = new Editor(this.box, onChange, onRun);
+    this.follow();
+    this.box.append(Work.element("p", { className: "help" }, KEYS));
     this.cell.hidden = true;
-    this.buttons.replaceChildren(this.run, this.stop, this.again);
+    this.buttons.replaceChildren(
+      this.run,
+      this.stop,
+      this.hint,
+      Work.button("Undo", () => this.editor.undo()),
+      Work.button("Redo", () => this.editor.redo()),
+      Work.button("Start again", () => this.replaceCode(this.starter, "the outline")),
+      this.restore,
+    );
     this.setRunning(false);
     this.run.focus();
     this.startPython();
   }
 
-  giveUp(why, code) {
+  giveUp(why) {
     this.tell(`${why} ${IN_JUPYTERLAB}`, "wrong");
-    if (code !== this.starter) this.output.textContent = `# Your code so far\n${code}`;
+    const code = Work.task("lab")?.values[0];
+    if (code) this.output.textContent = `# Your code so far\n${code}`;
   }
 
   startPython() {
@@ -69,32 +109,60 @@ class LabPanel {
     this.tell("Loading Python.");
   }
 
-  hear({ progress, isReady, printed, passed, failure }) {
+  hear({ progress, isReady, printed, hasEnded, passed, needed, failure }) {
     if (progress) this.progress.value = progress;
-    if (printed) this.output.append(printed);
+    if (printed) this.print(printed);
     if (isReady) {
       this.progress.hidden = true;
-      this.tell(this.run.disabled ? "Running." : "Python is ready.");
+      this.tell(this.screen === this.output ? "Running." : "Python is ready.");
     }
     if (failure) {
       const advice = "Your code is kept, so press Run to try again.";
       this.halt(`Python failed (${failure}). ${advice} ${IN_JUPYTERLAB}`);
     }
-    if (passed !== undefined) {
-      this.setRunning(false);
-      if (this.editor.code === this.source) Work.keep("lab", [this.source], passed);
-      this.tell(passed ? "Passed." : "Not passed yet.", passed ? "right" : "wrong");
+    if (hasEnded) this.setRunning(false);
+    if (passed) this.keep(this.source);
+    if (passed !== undefined) this.tellVerdict(passed, needed);
+  }
+
+  tellVerdict(passed, needed) {
+    this.tell(passed ? "Passed." : "Not passed yet.", passed ? "right" : "wrong");
+    if (passed) this.hints.replaceChildren();
+    for (const [place, page] of needed.entries()) {
+      const name = `lab ${Number.parseInt(page, 10)}`;
+      const link = Work.element("a", { href: `${page}.html#the-lab` }, name);
+      this.status.append(place ? ", then " : " First do ", link);
     }
   }
 
+  // The newest line stays in sight, since the verdict comes last.
+  print(text) {
+    this.screen.append(text);
+    cancelAnimationFrame(this.scrolling);
+    this.scrolling = requestAnimationFrame(() =>
+      this.output.scrollTo(0, this.output.scrollHeight),
+    );
+  }
+
   runCode() {
-    if (this.run.disabled) return;
-    if (!this.worker) this.startPython();
-    if (this.progress.hidden) this.tell("Running.");
-    this.setRunning(true);
-    this.output.replaceChildren();
+    if (this.isRunning) return;
     this.source = this.editor.code;
-    this.worker.postMessage({ source: this.source, earlierLabs: Work.labs() });
+    this.ask({ source: this.source, earlierLabs: codeOfEachLab() }, this.output);
+    if (this.progress.hidden) this.tell("Running.");
+  }
+
+  // `screen` is where Python's reply is printed.
+  ask(request, screen) {
+    if (this.isRunning) return;
+    if (!this.worker) this.startPython();
+    this.setRunning(true);
+    this.screen = screen;
+    screen.replaceChildren();
+    this.worker.postMessage({ chapter: this.chapter, ...request });
+  }
+
+  stopCode() {
+    if (this.isRunning) this.halt("Stopped. Your code is kept.");
   }
 
   halt(message) {
@@ -107,19 +175,24 @@ class LabPanel {
     this.tell(message, "wrong");
   }
 
+  // A button that is really disabled would drop the keyboard's focus.
   setRunning(isRunning) {
-    this.run.disabled = isRunning;
-    this.stop.disabled = !isRunning;
+    this.isRunning = isRunning;
+    this.run.ariaDisabled = this.hint.ariaDisabled = isRunning;
+    this.stop.ariaDisabled = !isRunning;
   }
 
-  startAgain() {
-    if (confirm("Replace your code with the lab's outline? Undo brings it back.")) {
-      this.editor.code = this.starter;
+  replaceCode(code, name) {
+    if (confirm(`Replace your code with ${name}? Undo brings it back.`)) {
+      this.editor.code = code;
+      this.run.focus();
     }
   }
 }
 
 document.addEventListener("DOMContentLoaded", () => {
   const cell = document.querySelector(".cell.tag_lab");
-  if (cell) new LabPanel(cell);
+  if (!cell) return;
+  cell.closest("section").prepend(Work.element("span", { id: "the-lab" }));
+  new LabPanel(cell);
 });

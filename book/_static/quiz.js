@@ -21,9 +21,14 @@ function makeQuiz(questions) {
   }
 
   for (const question of questions) {
-    const last = radioOf(question, tries(question).at(-1));
-    if (last) last.checked = true;
-    question.classList.toggle("unchecked", !last);
+    Work.follow(nameOf(question), (kept) => {
+      const last = radioOf(question, kept?.values.at(-1));
+      for (const radio of question.querySelectorAll("input")) {
+        radio.checked = radio === last;
+      }
+      question.classList.toggle("unchecked", !last);
+      count();
+    });
     question.addEventListener("change", () => question.classList.add("unchecked"));
     question.append(
       Work.button("Check", () => {
@@ -37,7 +42,6 @@ function makeQuiz(questions) {
     );
   }
   questions.at(-1).after(total);
-  count();
 }
 
 document.addEventListener("DOMContentLoaded", () => {

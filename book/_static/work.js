@@ -3,11 +3,18 @@
 
 // biome-ignore lint/correctness/noUnusedVariables: the other scripts use it.
 const Work = (() => {
-  const [NAME, VERSION, MOST_BYTES] = ["rccnrs-work", 1, 2_000_000];
+  const [NAME, VERSION] = ["rccnrs-work", 1];
+  // A browser has one store for a whole host, which may serve several books.
+  const KEY = `${NAME} ${new URL("..", document.currentScript.src).pathname}`;
   const TASKS = ".rccnrs-exercise, .rccnrs-quiz, .cell.tag_lab";
-  const chapterAt = (place) => place.pathname.match(/\/(\d\d-[\w-]+)(\.html)?$/)?.[1];
-  const CHAPTER = chapterAt(location) ?? "00-other";
-  const notice = element("p", { role: "status" });
+  const CHAPTER = chapterAt(location);
+  const warning = element("p", { role: "status", className: "rccnrs-notice" });
+
+  // A teacher's own page may have no number.
+  function chapterAt({ pathname }) {
+    const name = pathname.match(/([^/]*?)(\.html)?$/)[1].replace(/[^\w-]/g, "_");
+    return /^\d\d-./.test(name) ? name : `00-${name || "index"}`;
+  }
 
   function element(tag, properties = {}, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -53,50 +60,104 @@ const Work = (() => {
 
   const asText = (chapters) =>
     JSON.stringify({ format: NAME, version: VERSION, chapters });
-  // Read afresh each time, since another tab may have written.
-  const stored = () => parse(localStorage.getItem(NAME) ?? asText({}));
+  // 1.2.0 kept one text for the host. Each book starts from it, and none changes it.
+  const storedText = () =>
+    localStorage.getItem(KEY) ?? localStorage.getItem(NAME) ?? asText({});
+
+  function merged(chapters, changes) {
+    const all = { ...chapters };
+    for (const [name, { nTasks, tasks }] of Object.entries(changes)) {
+      all[name] = { nTasks, tasks: { ...all[name]?.tasks, ...tasks } };
+    }
+    return all;
+  }
 
   // What the browser cannot keep lasts until the page is left, and can still be saved.
-  let unkept = null;
+  let unkept = {};
+  let isAtRisk = false;
 
+  // Afresh each time, since another tab may have written.
   function read() {
     try {
-      return unkept ?? stored();
+      return merged(parse(storedText()), unkept);
     } catch {
-      return {};
+      return unkept;
     }
   }
 
-  function write(chapters, near = notice) {
+  function add(changes) {
+    unkept = merged(unkept, changes);
     try {
-      stored(); // What cannot be read must not be written over.
-      localStorage.setItem(NAME, asText(chapters));
-      unkept = null;
+      // What cannot be read must not be written over.
+      localStorage.setItem(KEY, asText(merged(parse(storedText()), unkept)));
+      [unkept, isAtRisk] = [{}, false];
+      warning.remove();
     } catch (error) {
-      unkept = chapters;
-      notice.className = "rccnrs-notice";
-      notice.textContent =
+      isAtRisk = true;
+      warning.textContent =
         `This browser cannot keep your work (${error.message}). Before you leave, ` +
         "save it to a file at the foot of this page.";
-      if (near !== notice) near.after(notice);
+      const near = document.activeElement?.closest(`${TASKS}, .rccnrs-lab`);
+      (near ?? document.querySelector(".rccnrs-work"))?.after(warning);
+    }
+    refresh();
+  }
+
+  function task(name) {
+    // 1.2.0 had one name for every page without a number.
+    const pages = CHAPTER.startsWith("00-") ? [CHAPTER, "00-other"] : [CHAPTER];
+    return pages.map((page) => read()[page]?.tasks[name]).find(Boolean);
+  }
+
+  // For each task on this page: how to show it, and the form in which it was shown.
+  const followed = new Map();
+
+  // Calls `show` with the task now, and whenever anything but `keep` changes it.
+  function follow(name, show) {
+    followed.set(name, { show });
+    refresh();
+  }
+
+  function refresh() {
+    for (const [name, follower] of followed) {
+      const now = JSON.stringify(task(name) ?? null);
+      if (follower.shown === now) continue;
+      follower.shown = now;
+      follower.show(task(name));
     }
     markContents();
-    return !unkept;
   }
 
   function keep(name, values, isDone) {
-    const chapters = read();
-    const tasks = { ...chapters[CHAPTER]?.tasks, [name]: { values, isDone } };
+    const follower = followed.get(name);
+    // A tab that was asleep may have missed the news.
+    const isStale = follower.shown !== JSON.stringify(task(name) ?? null);
+    const question =
+      "You have changed this answer in another tab. OK replaces that version with " +
+      "the one here. Cancel brings that version here.";
+    if (isStale && !confirm(question)) return refresh();
+    follower.shown = JSON.stringify({ values, isDone });
     const nTasks = document.querySelectorAll(TASKS).length;
-    const near = document.activeElement?.closest(`${TASKS}, .rccnrs-lab`) ?? notice;
-    write({ ...chapters, [CHAPTER]: { nTasks, tasks } }, near);
+    add({ [CHAPTER]: { nTasks, tasks: { [name]: { values, isDone } } } });
   }
 
-  function labs() {
-    const begun = Object.entries(read()).filter(([, { tasks }]) => tasks.lab);
-    return Object.fromEntries(
-      begun.map(([name, { tasks }]) => [name, tasks.lab.values[0]]),
-    );
+  function clear() {
+    unkept = {};
+    isAtRisk = false;
+    try {
+      localStorage.setItem(KEY, asText({}));
+    } finally {
+      refresh();
+    }
+  }
+
+  function save() {
+    // Even a text that cannot be read here may be of use elsewhere.
+    const isEmpty = !Object.keys(read()).length;
+    const text = isEmpty ? storedText() : asText(read());
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    element("a", { href, download: "judging-classifiers-work.json" }).click();
+    isAtRisk = false;
   }
 
   function markContents() {
@@ -113,72 +174,11 @@ const Work = (() => {
     }
   }
 
-  function save() {
-    const text = unkept ? asText(unkept) : (localStorage.getItem(NAME) ?? asText({}));
-    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    element("a", { href, download: "judging-classifiers-work.json" }).click();
+  for (const news of ["DOMContentLoaded", "storage", "pageshow", "focus"]) {
+    addEventListener(news, refresh);
   }
+  addEventListener("beforeunload", (event) => isAtRisk && event.preventDefault());
 
-  // The file's work is added to what is here. Where both have a task, the file's wins.
-  async function load(file) {
-    if (file.size > MOST_BYTES) throw new Error("it is larger than 2 MB");
-    const chapters = read();
-    let nReplaced = 0;
-    for (const [name, { nTasks, tasks }] of Object.entries(parse(await file.text()))) {
-      const own = chapters[name]?.tasks ?? {};
-      const differs = (task) =>
-        own[task] &&
-        JSON.stringify(own[task].values) !== JSON.stringify(tasks[task].values);
-      nReplaced += Object.keys(tasks).filter(differs).length;
-      chapters[name] = { nTasks, tasks: { ...own, ...tasks } };
-    }
-    const question = `The file will replace ${nReplaced} of the answers here. Go on?`;
-    if ((!nReplaced || confirm(question)) && write(chapters)) location.reload();
-  }
-
-  function clear() {
-    if (!confirm("Clear your answers and code for every chapter, in this browser?"))
-      return;
-    localStorage.removeItem(NAME);
-    location.reload();
-  }
-
-  function panel() {
-    const chooser = element("input", { type: "file", accept: ".json", hidden: true });
-    chooser.onchange = async () => {
-      await load(chooser.files[0]).catch((error) => {
-        notice.className = "rccnrs-notice";
-        notice.textContent = `That file was not loaded: ${error.message}. Nothing has changed.`;
-        chooser.after(notice);
-      });
-      chooser.value = "";
-    };
-    const buttons = [
-      button("Save to a file", save),
-      button("Load a file", () => chooser.click()),
-      button("Clear", clear),
-    ];
-    return element(
-      "aside",
-      { className: "rccnrs-work", ariaLabel: "Your work" },
-      element(
-        "p",
-        {},
-        "Your answers and code are kept in this browser, and sent nowhere.",
-      ),
-      element("div", { className: "buttons" }, ...buttons),
-      chooser,
-      notice,
-    );
-  }
-
-  document.addEventListener("DOMContentLoaded", () => {
-    markContents();
-    if (document.querySelector(`${TASKS}, .toctree-wrapper`)) {
-      document.querySelector("article")?.append(panel());
-    }
-  });
-  addEventListener("storage", markContents);
-
-  return { element, button, keep, labs, task: (name) => read()[CHAPTER]?.tasks[name] };
+  const forTasks = { CHAPTER, element, button, follow, keep, task };
+  return { ...forTasks, TASKS, parse, read, add, clear, save };
 })();

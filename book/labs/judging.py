@@ -1,25 +1,35 @@
 """Trying one function on its cases, and wording what went wrong."""
 
-import io
-import traceback
+import json
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from textwrap import fill, indent
+from functools import cache
+from pathlib import Path
+from textwrap import indent
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import properties
+from . import diagnosis, properties
+from .showing import Echo, Silence, shown, where, wrapped
 
-_WIDTH = 76
-_MOST_PRINTED = 1_000  # Characters.
+KEYS = Path(__file__).with_name("keys")
+
+
+@cache
+def read_key(chapter: int) -> Any:
+    return json.loads((KEYS / f"{chapter:02}.json").read_bytes())
+
+
+def tasks_of(chapter: int) -> list["Task"]:
+    return [Task(**task) for task in read_key(chapter)["tasks"]]
 
 
 class Outcome(NamedTuple):
     result: Any
-    error: Exception | None
+    error: BaseException | None
     printed: str
     complaint: str | None
 
@@ -32,18 +42,27 @@ class Task:
     judged by its ``expected`` result, or else by ``judge``, a function of
     ``properties``. A result of several parts is a dict here, and a tuple to the reader.
     A slip has a ``hint``, and its wrong ``results`` on a few of its ``n_failed`` cases.
+    A kind of case has a ``hint`` too, and the places of its ``cases``. The ``hints``
+    are for a reader who asks.
     """
 
     name: str
     cases: list[dict[str, Any]]
     slips: list[dict[str, Any]]
+    kinds: Sequence[dict[str, Any]] = ()
+    hints: Sequence[str] = ()
     judge: str | None = None
     tolerance: float = 1e-6
 
+    @property
+    def not_written(self) -> str:
+        return f"{self.name} is not written yet."
+
     def fault_of(self, function: Callable[..., Any]) -> str | None:
-        outcomes = [self._attempt(function, case) for case in self.cases]
-        if isinstance(outcomes[0].error, NotImplementedError):
-            return f"{self.name} is not written yet."
+        echo = Echo(self.name)
+        outcomes = [self._attempt(function, case, echo) for case in self.cases]
+        if all(isinstance(each.error, NotImplementedError) for each in outcomes):
+            return self._how_to_begin()
         failed = [place for place, each in enumerate(outcomes) if each.complaint]
         if not failed:
             return None
@@ -52,43 +71,71 @@ class Task:
         lines = [
             f"Not yet. {self.name} fails on {len(failed)} of {len(self.cases)} cases.",
             "The smallest of those is",
-            _shown(case["arguments"]),
+            shown(case["arguments"]),
         ]
         if outcome.printed:
-            lines += ["It printed", indent(outcome.printed[:_MOST_PRINTED], "    ")]
+            lines += ["It printed", indent(outcome.printed, "    ")]
         if outcome.error:
-            return "\n".join(
-                [*lines, "It stopped with an error.", where(outcome.error)]
-            )
-        expected = case.get("expected")
-        lines += ["It returned", _shown(_in_parts(outcome.result, expected))]
-        if not self.judge:
-            lines += ["but we expected", _shown(expected)]
-        return "\n".join(
-            [*lines, fill(self._hint(outcomes) or outcome.complaint or "", _WIDTH)]
-        )
+            lines += ["It stopped with an error.", where(outcome.error)]
+        else:
+            expected = case.get("expected")
+            lines += ["It returned", shown(_in_parts(outcome.result, expected))]
+            lines += [] if self.judge else ["but we expected", shown(expected)]
+        advice = [
+            self._likely_cause(outcomes, failed),
+            diagnosis.of_cases(self.kinds, len(self.cases), failed),
+        ]
+        return "\n".join([*lines, *map(wrapped, filter(None, advice))])
 
-    def _attempt(self, function: Callable[..., Any], case: dict[str, Any]) -> Outcome:
+    def hints_in_order(self) -> list[str]:
+        hints = list(map(wrapped, self.hints))
+        if self.judge:
+            return hints
+        case = self.cases[len(self.cases) // 4]
+        example = [
+            wrapped("Work this case on paper, and print your code's steps beside it."),
+            shown(case["arguments"]),
+            "It should return",
+            shown(case["expected"]),
+        ]
+        return [*hints[:1], "\n".join(example), *hints[1:]]
+
+    def _how_to_begin(self) -> str:
+        arguments = self.cases[0]["arguments"]
+        advice = (
+            f"{self.not_written} Your code replaces the line that raises an error. Its "
+            "inputs are NumPy arrays or single numbers, and never lists. To try an "
+            "input of your own, add lines like these:"
+        )
+        call = f"    print({self.name}({', '.join(arguments)}))"
+        return "\n".join([wrapped(advice), shown(arguments), call])
+
+    def _attempt(
+        self, function: Callable[..., Any], case: dict[str, Any], echo: Echo
+    ) -> Outcome:
         def call(**changes: Any) -> Any:
             # Fresh arrays each time, in case the function writes into them.
             return function(*as_arrays(case["arguments"] | changes).values())
 
-        printed = io.StringIO()
-        with redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
+        with echo.for_next_case(), warnings.catch_warnings(action="ignore"):
             try:
                 result = call()
-                complaint = self._complaint(result, case, call)
-            except Exception as error:
-                return Outcome(None, error, printed.getvalue().rstrip(), "An error.")
-        return Outcome(result, None, printed.getvalue().rstrip(), complaint)
+                with redirect_stdout(Silence()):
+                    complaint = self._complaint(result, case, call)
+            except (Exception, SystemExit) as error:
+                return Outcome(None, error, echo.printed.rstrip(), "An error.")
+        return Outcome(result, None, echo.printed.rstrip(), complaint)
 
     def _complaint(
         self, result: Any, case: dict[str, Any], call: Callable[..., Any]
     ) -> str | None:
         if result is None:
-            return "Does every path through it end in a return?"
+            return (
+                "Does every path through it end in a return? A print only shows a "
+                "value, and does not hand it back."
+            )
         if not self.judge:
-            return self._difference(result, case["expected"])
+            return difference(result, case["expected"], self.tolerance)
         judge = getattr(properties, self.judge)
         try:
             judge(result, call, case.get("expected"), **as_arrays(case["arguments"]))
@@ -96,17 +143,20 @@ class Task:
             return str(complaint)
         return None
 
-    def _hint(self, outcomes: list[Outcome]) -> str | None:
+    def _likely_cause(self, outcomes: list[Outcome], failed: list[int]) -> str | None:
+        first = outcomes[failed[0]]
+        if first.error:
+            return diagnosis.of_error(first.error)
+        if self.judge or first.result is None:
+            return first.complaint
         # Two slips can agree on those few cases, and still fail on different numbers.
-        n_failed = sum(bool(outcome.complaint) for outcome in outcomes)
-        for slip in sorted(self.slips, key=lambda s: abs(s["n_failed"] - n_failed)):
-            wrong = [(outcomes[place], result) for place, result in slip["results"]]
-            if not any(self._difference(own.result, result) for own, result in wrong):
+        for slip in sorted(self.slips, key=lambda s: abs(s["n_failed"] - len(failed))):
+            wrong = [(outcomes[place].result, each) for place, each in slip["results"]]
+            if not any(difference(*pair, self.tolerance) for pair in wrong):
                 return f"A likely cause: {slip['hint']}"
-        return None
-
-    def _difference(self, result: Any, expected: Any) -> str | None:
-        return difference(result, expected, self.tolerance)
+        expected = [self.cases[place]["expected"] for place in failed]
+        results = map(_in_parts, [outcomes[p].result for p in failed], expected)
+        return diagnosis.of_results(list(results), expected) or first.complaint
 
 
 def difference(
@@ -135,27 +185,14 @@ def difference(
     return None if is_same else f"{name} differs. Work through this case by hand."
 
 
-def where(error: BaseException) -> str:
-    """The error, under those lines of the reader's own code that led to it."""
-    lines = []
-    for frame in traceback.extract_tb(error.__traceback__)[-50:]:
-        # A cell of JupyterLab, or a lab that was compiled from its text.
-        if "ipykernel_" in frame.filename or frame.filename.startswith("<lab"):
-            lab = frame.filename.strip("<>") if "<lab " in frame.filename else ""
-            place = f"Line {frame.lineno} of {lab}" if lab else f"Line {frame.lineno}"
-            lines.append(f"{place}: {frame.line}")
-    cause = "".join(traceback.format_exception_only(error)).rstrip()
-    return indent("\n".join([*dict.fromkeys(lines), cause]), "    ")
-
-
 def as_arrays(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: as_arrays(part) for name, part in value.items()}
-    return np.array(value) if isinstance(value, list) else value
-
-
-def say(text: str) -> None:
-    print(fill(text, _WIDTH))
+    if not isinstance(value, list):
+        return value
+    array = np.array(value)
+    # In a web page NumPy would take 32 bits, which a product of counts soon overflows.
+    return array.astype(np.int64) if array.dtype.kind == "i" else array
 
 
 def _in_parts(result: Any, expected: Any) -> Any:
@@ -164,18 +201,3 @@ def _in_parts(result: Any, expected: Any) -> Any:
     if isinstance(expected, dict) and is_sequence and len(result) == len(expected):
         return dict(zip(expected, result, strict=True))
     return result
-
-
-def _shown(value: Any, name: str = "") -> str:
-    """As Python that can be pasted, to try the case again."""
-    if isinstance(value, dict):
-        return "\n".join(_shown(part, f"{key} = ") for key, part in value.items())
-    if isinstance(value, tuple):
-        return "\n".join(map(_shown, value))
-    try:
-        array = np.asarray(value)
-    except ValueError:  # Its parts differ in length.
-        return f"    {name}{value!r}"
-    opening = f"    {name}{'np.array(' if array.ndim else ''}"
-    text = np.array2string(array, _WIDTH, 6, True, ", ", opening)
-    return f"{opening}{text}{')' if array.ndim else ''}"

@@ -1,60 +1,19 @@
-"""Your own library: every function that you have written in a lab.
+"""Your own library: the functions with which you passed each lab.
 
-After ``from labs.mine import roc_curve``, that function is the one in your saved
-notebook of its chapter. In a web page it is the one that your browser has kept.
+After ``from labs.mine import roc_points``, that is the very function that last passed
+lab 5, whatever you have typed there since.
 """
 
-import ast
-import json
-import linecache
-import re
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-_kept_by_the_page: dict[str, str] = {}
-_reads_solutions = False
+from . import library as _library
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
-    # Tools probe a module for settings of their own.
-    if name.startswith(("_", "pytest")):
-        raise AttributeError(name)
-    # At the first call and not now, so that a chapter runs before its lab is begun.
-    load = cache(partial(_load, name, _reads_solutions))
-
-    def function(*arguments: Any, **options: Any) -> Any:
-        return load()(*arguments, **options)
-
-    return function
-
-
-def _load(name: str, is_solution: bool) -> Any:
-    for chapter, source in _sources(is_solution):
-        if re.search(rf"^ *def {name}\(", source, re.M):
-            return _definitions(source, f"<lab {chapter}>", is_solution)[name]
-    raise NotImplementedError(f"You have written no {name} in any lab.")
-
-
-def _sources(is_solution: bool) -> Iterator[tuple[str, str]]:
-    yield from _kept_by_the_page.items()
-    wanted = {"lab", "solution"} if is_solution else {"lab"}
-    for path in sorted(Path(__file__).parents[1].glob("[0-9][0-9]-*.ipynb")):
-        if "-Copy" not in path.stem:
-            for cell in json.loads(path.read_bytes())["cells"]:
-                tags = {"lab", "solution"} & {*cell["metadata"].get("tags", [])}
-                if cell["cell_type"] == "code" and tags == wanted:
-                    yield path.stem, "".join(cell["source"])
-
-
-def _definitions(source: str, filename: str, is_solution: bool) -> dict[str, Any]:
-    """Run a lab's imports, assignments and definitions, but not its check."""
-    module = ast.parse(source, filename)
-    if is_solution and isinstance(block := module.body[0], ast.With):
-        module.body = [*ast.parse("import math, numpy as np").body, *block.body]
-    module.body = [s for s in module.body if not isinstance(s, ast.If | ast.Expr)]
-    linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-    namespace: dict[str, Any] = {}
-    exec(compile(module, filename, "exec"), namespace)
-    return namespace
+    if name.startswith("_") or name not in _library.chapter_of_each_function():
+        raise AttributeError(f"No lab asks for a function called {name}.")
+    _library.look_again()
+    # It is found when it is called, so that a chapter runs before its lab is begun.
+    return partial(_library.call, name)

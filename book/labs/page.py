@@ -1,25 +1,69 @@
 """Running a lab's cell in the web page, as JupyterLab would."""
 
+import ast
 import json
-import linecache
+import pprint
 from typing import Any
 
-from . import Lab, mine
-from .judging import where
+import numpy as np
+
+from . import Lab, Verdict, diagnosis, last_verdicts, library
+from .showing import remember_source, say, where
+
+_FILENAME = "<lab>"
+_MOST_SHOWN = 2_000  # Characters of a value.
 
 
-def run(source: str, earlier_labs: str) -> bool:
-    """Whether it passed. ``earlier_labs`` is JSON: the reader's code, by chapter."""
-    mine._kept_by_the_page = json.loads(earlier_labs)
-    linecache.cache["<lab>"] = (len(source), None, source.splitlines(True), "<lab>")
+def run(chapter: int, source: str, earlier_labs: str) -> str:
+    """``earlier_labs`` is the reader's code by page, and the result a verdict, as JSON.
+
+    That says whether it ``passed``, and which pages are ``needed`` first.
+    """
+    by_page = json.loads(earlier_labs)
+    library.kept_by_the_page = {int(page[:2]): code for page, code in by_page.items()}
+    before = last_verdicts.get(chapter)
+    has_ended = _run_as_a_cell(source)
+    verdict = last_verdicts.get(chapter)
+    if verdict is None or verdict is before:
+        verdict = Verdict(False)
+        if has_ended:
+            say(
+                "The check was not called, so nothing was judged. End with these lines:"
+            )
+            print(f"    from labs import Lab\n    lab = Lab({chapter})")
+            print(f"    {Lab(chapter).call_of_check}")
+    needed = [library.notebook_of(n).removesuffix(".ipynb") for n in verdict.needed]
+    return json.dumps({"passed": verdict.passed, "needed": needed})
+
+
+def hint(chapter: int) -> None:
+    Lab(chapter).hint()
+
+
+def _run_as_a_cell(source: str) -> bool:
+    """Whether it ran to its end. A value on its last line is shown."""
+    remember_source(_FILENAME, source)
     namespace: dict[str, Any] = {"__name__": "__main__"}
     try:
-        exec(compile(source, "<lab>", "exec"), namespace)
-    except SyntaxError as error:
-        line = (error.text or "").strip()
-        print(f"Python cannot read your code.\n    Line {error.lineno}: {line}")
-        print(f"    {type(error).__name__}: {error.msg}")
+        module, last = ast.parse(source, _FILENAME), None
+        if module.body and isinstance(statement := module.body[-1], ast.Expr):
+            last = ast.Expression(statement.value)
+            module.body.pop()
+        exec(compile(module, _FILENAME, "exec"), namespace)
+        if last:
+            _show(eval(compile(last, _FILENAME, "eval"), namespace))
     except (Exception, SystemExit) as error:
-        print(f"Your code stopped with an error.\n{where(error)}")
-    lab = namespace.get("lab")
-    return isinstance(lab, Lab) and lab.has_passed
+        is_unread = isinstance(error, SyntaxError)
+        print("Python cannot read your code." if is_unread else "Your code stopped.")
+        print(where(error))
+        if advice := diagnosis.of_error(error):
+            say(advice)
+        return False
+    return True
+
+
+def _show(value: Any) -> None:
+    if value is not None:
+        with np.printoptions(threshold=60, edgeitems=3):
+            text = pprint.pformat(value, compact=True, sort_dicts=False)
+        print(text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]} ...")

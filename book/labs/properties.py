@@ -76,8 +76,8 @@ def near_pvalue(
     pvalue = _as_numbers(result, (), "Return one number.")
     luck = 4.5 * np.sqrt(expected * (1 - expected) / _N_DRAWS) + 3 / _N_DRAWS
     cause = (
-        "Do you count every result that is at least as extreme: equal ones too, "
-        "in both directions, and in any subgroup?"
+        "Do you count every result that is at least as extreme? Equal ones count too, "
+        "even if rounding has left them 1e-9 apart, and so do both directions."
         if pvalue < expected
         else "Do you count only the results that are at least as extreme?"
     )
@@ -87,6 +87,26 @@ def near_pvalue(
         f"luck explains. {cause}",
     )
     _follows_its_seed(result, call, seed, must_vary=0.05 < expected < 0.95)
+
+
+def paired_pvalue(
+    result: Any, call: Callable[..., Any], expected: float, seed: int, **_: Any
+) -> None:
+    def with_a_steady_lead(hardness: Any) -> Any:
+        found = call(loss_a=hardness + 1, loss_b=hardness)
+        return _as_numbers(found, (), "Return one number.")
+
+    try:
+        near_pvalue(result, call, expected, seed)
+    except Unsound:
+        # A paired test sees only each row's difference, however hard the rows are.
+        plain, hard = map(with_a_steady_lead, [np.zeros(12), 50.0 * np.arange(12)])
+        _require(
+            hard - plain < 0.5,
+            "Your test is not paired: its p-value moves when a row gets harder for "
+            "both models. Swap each row's own two losses, and never mix the rows.",
+        )
+        raise
 
 
 def questions_in_range(

@@ -64,9 +64,9 @@ def with_runtime(site, served):
 @pytest.fixture
 def page(browser):
     """A phone's page. A missing file, an outside request or an error fails the test."""
-    page = browser.new_page(viewport={"width": 390, "height": 740}, has_touch=True)
-    faults = []
-    page.route(
+    phone = browser.new_context(viewport={"width": 390, "height": 740}, has_touch=True)
+    page, faults = phone.new_page(), []
+    phone.route(
         re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), lambda route: route.abort()
     )
     page.on("requestfailed", lambda request: faults.append(request.url))
@@ -74,5 +74,5 @@ def page(browser):
     yield page
     # Jupyter Book declares THEBE_JS_URL twice, and JupyterLab has errors of its own.
     faults = [fault for fault in faults if not re.search("THEBE|/127.0.0.1:", fault)]
-    page.close()
+    phone.close()
     assert faults == []

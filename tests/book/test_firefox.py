@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import string
 
 import pytest
 from checkout import ROOT, saved_outputs
@@ -79,7 +80,9 @@ def test_a_chapter_reads_moves_and_answers(firefox, site):
     assert form.find_element(By.TAG_NAME, "output").text == "Correct."
 
 
-def test_a_lab_runs_from_the_code_that_was_kept(firefox, with_runtime):
+def test_a_lab_runs_from_the_code_that_was_kept_and_takes_every_key(
+    firefox, with_runtime
+):
     lab = {"values": [filled_in(*lab_cells(5))], "isDone": False}
     chapters = {"05-roc": {"nTasks": 8, "tasks": {"lab": lab}}}
     work = json.dumps({"format": "rccnrs-work", "version": 1, "chapters": chapters})
@@ -94,3 +97,9 @@ def test_a_lab_runs_from_the_code_that_was_kept(firefox, with_runtime):
     firefox.execute_script(press, [panel])
     Wait(firefox, 60).until(lambda _: "Passed." in panel.text)
     assert "area 0.7677, by ranks 0.7677" in panel.text
+
+    typed = f"# {string.printable[:95]}"
+    editor = panel.find_element(By.CSS_SELECTOR, ".cm-content")
+    firefox.execute_script("arguments[0].focus()", [editor])
+    firefox.actions.sequence("key", "keys").send_keys(typed + Keys.ENTER).perform()
+    assert typed in firefox.execute_script("return arguments[0].innerText", [editor])

@@ -1,13 +1,14 @@
 """What a reader's browser remembers, and the file in which they carry it."""
 
 import json
+from urllib.parse import urlsplit
 
 import pytest
 from checkout import ROOT
 from playwright.sync_api import expect
 
 VERSION_1 = ROOT / "tests/released/work-1.json"
-STORED = "localStorage.getItem('rccnrs-work')"
+STORED = "JSON.stringify(localStorage)"
 
 
 @pytest.fixture
@@ -53,8 +54,8 @@ def test_an_answer_outlasts_a_change_of_page_and_shows_in_the_contents(chapter):
 
 
 def test_a_file_of_version_1_opens_whole_and_stays_text(chapter):
-    with chapter.expect_navigation():
-        load(chapter, b"\xef\xbb\xbf" + VERSION_1.read_bytes().replace(b"\n", b"\r\n"))
+    load(chapter, b"\xef\xbb\xbf" + VERSION_1.read_bytes().replace(b"\n", b"\r\n"))
+    expect(chapter.locator(".rccnrs-notice")).to_contain_text("Loaded 4 answers")
     forms = chapter.locator(".rccnrs-exercise")
     expect(forms.first.locator("output")).to_have_text("Correct.")
     expect(forms.nth(1).locator("input").first).to_have_value("<img src=x>")
@@ -68,8 +69,7 @@ def test_a_file_of_version_1_opens_whole_and_stays_text(chapter):
     assert saved == json.loads(VERSION_1.read_bytes())
 
     chapter.once("dialog", lambda dialog: dialog.accept())
-    with chapter.expect_navigation():
-        chapter.get_by_role("button", name="Clear").tap()
+    chapter.get_by_role("button", name="Clear").tap()
     expect(chapter.get_by_label("Your answer").first).to_have_value("")
 
 
@@ -94,9 +94,57 @@ def test_a_file_that_is_damaged_foreign_or_unwanted_changes_nothing(chapter):
     assert chapter.evaluate(STORED) == before
 
 
-def test_work_that_cannot_be_read_is_not_written_over(chapter):
+def test_work_that_cannot_be_read_is_not_written_over_or_left_unasked(chapter):
+    answer(chapter, "0.5")
     later = '{"format": "rccnrs-work", "version": 2}'
-    chapter.evaluate("text => localStorage.setItem('rccnrs-work', text)", later)
+    (key,) = [key for key in json.loads(chapter.evaluate(STORED)) if "rccnrs" in key]
+    chapter.evaluate("pair => localStorage.setItem(...pair)", [key, later])
+    chapter.reload()
     answer(chapter, "1/12")
     expect(chapter.locator(".rccnrs-notice")).to_contain_text("cannot keep your work")
-    assert chapter.evaluate(STORED) == later
+    assert json.loads(chapter.evaluate(STORED))[key] == later
+
+    with chapter.expect_event("dialog") as asking:
+        chapter.once("dialog", lambda dialog: dialog.dismiss())
+        chapter.evaluate("location.reload()")
+    assert asking.value.type == "beforeunload"
+    with chapter.expect_download() as saving:
+        chapter.get_by_role("button", name="Save to a file").tap()
+    assert '"1/12"' in saving.value.path().read_text()
+
+
+def test_two_tabs_follow_each_others_answers(served, page):
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(f"{served}/book/02-confusion.html")
+    answer(page, "1/12")
+    page.get_by_text("A false positive.", exact=True).tap()
+    page.locator(".rccnrs-quiz:has(:checked)").get_by_role("button").tap()
+    expect(other.locator(".rccnrs-exercise output").first).to_have_text("Correct.")
+    expect(other.locator(".reply:visible")).to_contain_text("Right.")
+
+
+def test_two_books_on_one_host_both_start_from_1_2_0s_work_and_then_part(site, page):
+    def from_the_site(route):
+        name = urlsplit(route.request.url).path.split("/", 2)[2]
+        route.fulfill(path=site / name) if (site / name).exists() else route.abort()
+
+    def answer_in(book):
+        page.goto(f"http://127.0.0.1:8000/{book}/book/02-confusion.html")
+        return page.get_by_label("Your answer").first
+
+    page.route("http://127.0.0.1:8000/**", from_the_site)
+    answer_in("a")
+    released = (ROOT / "tests/released/e87ce30/work.json").read_text("utf-8")
+    page.evaluate("text => localStorage.setItem('rccnrs-work', text)", released)
+    expect(answer_in("a")).to_have_value("1/12")
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save to a file").tap()
+    assert json.loads(saving.value.path().read_bytes()) == json.loads(released)
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Clear").tap()
+    expect(answer_in("b")).to_have_value("1/12")
+    answer(page, "0.5")
+    expect(answer_in("a")).to_have_value("")
+    expect(answer_in("b")).to_have_value("0.5")

@@ -18,8 +18,10 @@ def two_classes(random, n):
 
 
 def scored_rows(random, n):
-    """Unsorted, and with many ties."""
+    """Unsorted, and most often with many ties."""
     is_positive = two_classes(random, n)
+    if random.rand() < 0.25:
+        return is_positive, (2 + 3 * random.permutation(n) + 10 * is_positive) / 100
     return is_positive, (random.randint(1, min(n + 2, 8), n) + is_positive) / 10
 
 

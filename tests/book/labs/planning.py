@@ -6,21 +6,26 @@ is a change to the book's solution, so its hint is tied to a fault that really r
 
 import ast
 import inspect
+import re
+import tomllib
 import warnings
 from collections import defaultdict
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from textwrap import dedent
 
 import labs
 import nbformat
 import numpy as np
+from kinds import kinds_of
+from labs import library
 from labs.judging import as_arrays, difference
 
 BOOK = Path(labs.__file__).parents[1]
+HINTS = tomllib.loads(Path(__file__).with_name("hints.toml").read_text("utf-8"))
 SIZES = [2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12, 16, 24]
 
 
@@ -70,10 +75,15 @@ def real_data(chapter, builds_on=()):
     return register
 
 
+def notebook_of(chapter):
+    listed = (BOOK.parent / "_toc.yml").read_text("utf-8")
+    return BOOK / f"{re.search(rf'book/({chapter:02}-.+)', listed)[1]}.ipynb"
+
+
 def lab_cells(chapter):
     """The text of the reader's cell, and the definitions in the solution's."""
-    (path,) = BOOK.glob(f"{chapter:02}-*.ipynb")
-    cells = [c for c in nbformat.read(path, 4).cells if c.cell_type == "code"]
+    cells = nbformat.read(notebook_of(chapter), 4).cells
+    cells = [cell for cell in cells if cell.cell_type == "code"]
     outline, solution = [c.source for c in cells if "lab" in c.metadata.get("tags", [])]
     *_, check = ast.parse(solution).body[0].body
     return outline, dedent("\n".join(solution.splitlines()[1 : check.lineno - 1]))
@@ -91,15 +101,6 @@ def with_slip(definitions, slip):
     return definitions.replace(old, new)
 
 
-@contextmanager
-def earlier_labs_solved():
-    labs.mine._reads_solutions = True
-    try:
-        yield
-    finally:
-        labs.mine._reads_solutions = False
-
-
 def defined(outline, definitions):
     """The functions, and the outline's own helpers, with no check and no key."""
     module = ast.parse(f"{outline}\n{definitions}")
@@ -115,7 +116,8 @@ def plain(value):
     if isinstance(value, tuple | list) or np.ndim(value):
         return [plain(part) for part in value]
     value = np.asarray(value).item()
-    return float(f"{value:.9g}") if isinstance(value, float) else value
+    is_inexact = isinstance(value, float) and not (value * 2**13).is_integer()
+    return float(f"{value:.9g}") if is_inexact else value
 
 
 def leaves(value):
@@ -140,7 +142,10 @@ def draws(function, random, size, n_tries, is_wanted):
 
 
 def cases_of(function, solved, all_slipped):
-    """One of each size, and then a small one for each slip, since some seldom show."""
+    """One of each size, and then a small one for each slip, since some seldom show.
+
+    A hint names the kind of case that fails, so each kind also gets cases without it.
+    """
     random, cases = np.random.RandomState(0), []
 
     def is_new(arguments):
@@ -158,6 +163,11 @@ def cases_of(function, solved, all_slipped):
         wanted = partial(catches, slipped)
         searches = (draws(function, random, n, 60, wanted) for n in function.sizes)
         cases += islice(chain.from_iterable(searches), 1)
+    for kind in kinds_of(function.answer.__name__):
+        for size in function.sizes[::-2]:
+            if 3 * sum(map(kind.includes, cases)) > 2 * len(cases):
+                drawn = draws(function, random, size, 20, is_new)
+                cases += islice(filterfalse(kind.includes, drawn), 1)
     return sorted(cases, key=lambda case: len(leaves(case["arguments"])))
 
 
@@ -187,12 +197,25 @@ def task_of(function, outline, solution):
         slips.append(
             {"hint": slip[2], "results": results[:4], "n_failed": len(results)}
         )
-    return {"name": name, "cases": cases, "slips": slips} | function.options
+    kinds = [
+        {
+            "hint": k.hint,
+            "cases": [n for n, case in enumerate(cases) if k.includes(case)],
+        }
+        for k in kinds_of(name)
+    ]
+    task = {"name": name, "cases": cases, "slips": slips, "kinds": kinds}
+    return task | {"hints": HINTS[name]} | function.options
 
 
 def key_of(chapter):
     plan, cells = PLANS[chapter], lab_cells(chapter)
-    with warnings.catch_warnings(action="ignore"), earlier_labs_solved():
+    with warnings.catch_warnings(action="ignore"), library.of_the_solutions():
         tasks = [task_of(function, *cells) for function in plan.functions]
         data = plain(plan.data())
-    return {"builds_on": list(plan.builds_on), "tasks": tasks, "data": data}
+    return {
+        "notebook": notebook_of(chapter).name,
+        "builds_on": list(plan.builds_on),
+        "tasks": tasks,
+        "data": data,
+    }

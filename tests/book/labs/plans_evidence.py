@@ -1,5 +1,7 @@
 """The labs of part two."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from lab_data import (
@@ -119,9 +121,15 @@ def bold_forecasts():
 # Chapter 10
 
 
+def few_counts(random, n):
+    """The total's fourth power fits the 32 bits that `int` has in a web page."""
+    suitable((counts := square_counts(random, min(n, 14) + 2)).sum() <= 200)
+    return [counts]
+
+
 @task(
     10,
-    lambda random, n: [square_counts(random, n + 2)],
+    few_counts,
     (
         "np.sqrt((1 - truly @ truly) * (1 - said @ said))",
         "(1 - truly @ said)",
@@ -268,21 +276,41 @@ def paired_bootstrap(loss_a, loss_b, seed):
     return interval_of([loss_a, loss_b], lambda a, b, axis: np.mean(a - b, axis))
 
 
+def losses_with_ties(random, n):
+    """Whole numbers, or tenths whose equal sums differ as floats in most orders."""
+    if n % 2 == 0:
+        return random.randint(4, size=n), random.randint(3, size=n), n
+    loss_a, loss_b = random.randint(8, size=(2, n)) / 10
+    signed = np.array([*product([-1, 1], repeat=n)]) * (loss_a - loss_b)
+    gaps = [np.mean(loss_a - loss_b), loss_a.mean() - loss_b.mean()]
+    strict = max(np.mean(abs(signed.mean(axis=1)) >= abs(gap)) for gap in gaps)
+    suitable(strict < exact_pvalue(loss_a - loss_b) - 0.11)
+    return loss_a, loss_b, n
+
+
 @task(
     12,
-    lambda random, n: (random.randint(4, size=n), random.randint(3, size=n), n),
-    (">= abs(gaps.mean()) - 1e-9", "> abs(gaps.mean()) + 1e-9", "equal ones too"),
+    losses_with_ties,
+    (">= abs(gaps.mean()) - 1e-9", "> abs(gaps.mean()) + 1e-9", "Equal ones count"),
+    (" - 1e-9", "", "Sums of floats are not exact"),
     ("np.abs(means) >=", "means >=", "at least as extreme"),
-    sizes=[2, 3, 4, 5, 6, 8, 10, 12, 12, 14],
-    judge="near_pvalue",
+    (
+        "np.mean(signs * gaps, axis=1)",
+        "[np.subtract(*random.permutation([*loss_a, *loss_b]).reshape(2, -1)).mean() "
+        "for _ in range(2000)]",
+        "not paired",
+    ),
+    sizes=[2, 3, 3, 4, 5, 5, 5, 6, 7, 7, 8, 10, 12, 12, 14],
+    judge="paired_pvalue",
 )
 def permutation_test(loss_a, loss_b, seed):
     return exact_pvalue(loss_a - loss_b)
 
 
 def exact_pvalue(gaps):
+    """In whole twentieths, whose sums are exact."""
     options = {"permutation_type": "samples", "n_resamples": np.inf}
-    return stats.permutation_test([gaps], np.mean, **options).pvalue
+    return stats.permutation_test([np.round(20 * gaps)], np.sum, **options).pvalue
 
 
 real_data(12)(credit_scores)
@@ -481,7 +509,7 @@ def worst_gap(is_found, subgroup):
 @task(
     15,
     lambda random, n: (*found_in_subgroups(random, n), n),
-    (">= observed - 1e-9", "> observed + 1e-9", "equal ones too"),
+    (">= observed - 1e-9", "> observed + 1e-9", "Equal ones count"),
     (">= observed - 1e-9", "<= observed", "at least as extreme"),
     sizes=[2, 4, 6, 10, 20],
     judge="near_pvalue",

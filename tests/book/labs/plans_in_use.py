@@ -214,11 +214,18 @@ def coverage_and_size(sets, labels):
     return {"coverage": hits / len(sets), "size": sets.sum() / len(sets)}
 
 
+def in_parts_of_a_whole(chances, n_parts=2**13):
+    """Floats add these to exactly 1, in any order. The favourite takes up the slack."""
+    parts = np.round(chances * n_parts)
+    parts[range(len(parts)), parts.argmax(axis=1)] += n_parts - parts.sum(axis=1)
+    return parts / n_parts
+
+
 @real_data(30)
 def chances_of_clothes():
     clothes = np.load(BOOK / "data/clothes.npz")
     chances = special.softmax(clothes["logits"][:3000].astype(float), axis=1)
-    return {"chances": chances.round(4), "labels": clothes["labels"][:3000]}
+    return {"chances": in_parts_of_a_whole(chances), "labels": clothes["labels"][:3000]}
 
 
 # Chapter 31

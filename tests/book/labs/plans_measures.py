@@ -195,6 +195,25 @@ def pr_curve(is_positive, scores):
         "prepend=recall[0]",
         "the first cut-off gains recall too, starting from 0.",
     ),
+    *[
+        (
+            "np.sum(gained * precision)",
+            f"np.trapezoid({points})",
+            "it joins the points by straight lines, which no cut-off reaches. Each "
+            "gain in recall makes a rectangle, as high as the precision at its end.",
+        )
+        for points in [
+            "precision, recall",
+            "[1, *precision], [0, *recall]",
+            "[0, *precision], [0, *recall]",
+            "[precision[0], *precision], [0, *recall]",
+        ]
+    ],
+    (
+        "gained * precision",
+        "gained * np.maximum.accumulate(precision[::-1])[::-1]",
+        "use the precision at each cut-off itself, and not the best one after it.",
+    ),
 )
 def ap_score(is_positive, scores):
     return ev.sweep(is_positive, scores).average_precision
@@ -207,6 +226,13 @@ def ap_score(is_positive, scores):
         "places_left * is_positive[tied].mean()",
         "is_positive[tied][:places_left].sum()",
         "tied rows must share the places, whatever their order.",
+    ),
+    (
+        "    n_places = is_positive.sum()\n",
+        "    precision, recall = pr_curve(is_positive, scores)\n"
+        "    return precision[np.abs(precision - recall).argmin()]\n",
+        "precision and recall need not meet at a cut-off, and both may be 0 at the "
+        "first. Flag as many rows as there are positives.",
     ),
 )
 def bep_score(is_positive, scores):

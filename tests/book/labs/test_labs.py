@@ -6,16 +6,15 @@ import runpy
 from collections import Counter
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pytest
 from all_plans import PLANS
-from labs import Lab, mine, page
+from as_a_page import run_in_page
+from labs import Lab, library
 from labs.judging import difference
 from planning import (
     BOOK,
     defined,
-    earlier_labs_solved,
     filled_in,
     key_of,
     lab_cells,
@@ -42,7 +41,7 @@ def test_its_key_holds_what_the_package_answers_today(chapter):
 @each_lab
 def test_a_solution_that_was_written_from_the_task_alone_passes(chapter):
     path = Path(__file__).with_name("other_solutions") / f"lab_{chapter:02}.py"
-    with earlier_labs_solved():
+    with library.of_the_solutions():
         functions = runpy.run_path(path)
         tasks = Lab(chapter).tasks
         assert [t.fault_of(functions[t.name]) for t in tasks] == [None] * len(tasks)
@@ -54,17 +53,15 @@ def test_each_slip_fails_and_gets_its_own_hint(chapter):
     pairs = zip(PLANS[chapter].functions, Lab(chapter).tasks, strict=True)
     slips = [(task, slip) for function, task in pairs for slip in function.slips]
     assert len(slips) >= 2
-    with earlier_labs_solved():
+    with library.of_the_solutions():
         for task, slip in slips:
             slipped = defined(outline, with_slip(solution, slip))[task.name]
             assert slip[2] in " ".join(task.fault_of(slipped).split())
 
 
-def printed_for(capsys, chapter, definitions, earlier=None):
-    outline, _ = lab_cells(chapter)
-    passed = page.run(filled_in(outline, definitions), json.dumps(earlier or {}))
-    mine._kept_by_the_page = {}
-    return passed, capsys.readouterr().out
+def printed_for(capsys, chapter, definitions):
+    verdict = run_in_page(chapter, filled_in(lab_cells(chapter)[0], definitions))
+    return verdict["passed"], capsys.readouterr().out
 
 
 def test_the_case_that_is_shown_can_be_pasted_and_is_a_small_one(capsys):
@@ -96,7 +93,7 @@ def test_any_result_or_error_gets_a_reply(capsys, body, reply):
     passed, printed = printed_for(capsys, 3, definition)
     assert not passed
     assert reply in printed
-    assert len(printed) < 1500
+    assert len(printed) < 2000
 
 
 def test_an_error_is_placed_on_the_readers_own_line(capsys):
@@ -121,29 +118,31 @@ def test_nan_equals_only_nan():
     assert difference(np.nan, 0.0, 1e-6) is not None
 
 
-def test_a_lab_uses_the_readers_earlier_code_and_waits_until_that_passes(capsys):
-    _, solution = lab_cells(18)
-    earlier = filled_in(*lab_cells(17))
-    assert printed_for(capsys, 18, solution, {"17-a": earlier})[0]
-    for unfinished in [{}, {"17-a": earlier.replace("+ 1\n", "\n")}, {"17-a": "def ("}]:
-        passed, printed = printed_for(capsys, 18, solution, unfinished)
-        assert not passed
-        assert "from chapter 17" in " ".join(printed.split())
-
-
-def test_the_library_comes_from_the_saved_notebooks(tmp_path, monkeypatch):
-    cell = nbformat.v4.new_code_cell(
-        filled_in(*lab_cells(5)), metadata={"tags": ["lab"]}
-    )
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "05-roc.ipynb")
-    monkeypatch.setattr(mine, "__file__", str(tmp_path / "labs/mine.py"))
-    assert mine.area_under(np.array([0, 2]), np.array([1, 2])) == 3
-    with pytest.raises(NotImplementedError, match="You have written no elect"):
-        mine.elect()
-
-
 def test_the_solution_leaves_the_readers_functions_as_they_were():
     namespace = {"roc_points": "mine"}
     with Lab(5).set_aside(namespace):
         namespace.update(roc_points="ours", area_under="ours")
     assert namespace == {"roc_points": "mine"}
+
+
+@pytest.mark.parametrize(("error", "passes"), [(1e-8, True), (1e-4, False)])
+def test_a_result_may_differ_by_the_rounding_of_floats_alone(error, passes):
+    task = Lab(5).tasks[1]
+    assert (task.fault_of(lambda x, y: np.trapezoid(y, x) + error) is None) == passes
+
+
+def test_the_chances_of_lab_30_add_up_to_exactly_1():
+    chances = Lab(30).data["chances"]
+    assert (
+        set(chances.sum(axis=1)) == set(np.sort(chances).cumsum(axis=1)[:, -1]) == {1}
+    )
+
+
+def test_the_runtime_pins_only_final_releases():
+    pins = [
+        BOOK / "labs/runtime" / n for n in ("requirements.txt", "package-lock.json")
+    ]
+    text = "".join(path.read_text("utf-8") for path in pins)
+    versions = re.findall(r'(?:==|"version": ")([^\s"]+)', text)
+    assert len(versions) > 20
+    assert [each for each in versions if not re.fullmatch(r"[\d.]+", each)] == []

@@ -4,7 +4,10 @@
 const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
 const AMOUNT = new RegExp(`^(${NUMBER})(?:/(${NUMBER}))?(%?)$`);
 const THOUSANDS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
-const UNIT = /( +(rows?|points?|pairs?|times))?\.? *$/i;
+// Words around a number, as in "n = 381", "the 136th" and "40 flights".
+const NAME = /^ *(\p{L}[\p{L}\p{N}_ ]*[=≈:]|[=≈~]|about|the|place|row)/iu;
+const UNIT =
+  /((?<=\d)(st|nd|rd|th))?( +(?!hundred|thousand|\w+illion|\w+ths?\b)[a-z]{2,}(?: [a-z]{2,})?)?\.? *$/i;
 const TRUTHS = new Map(Object.entries({ true: 1, yes: 1, false: 0, no: 0 }));
 const FORMS = { truth: "True or False", whole: "a whole number", word: "a name" };
 const range = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
@@ -14,7 +17,12 @@ const tidied = (typed) => typed.normalize("NFKC").toLowerCase().replace(/\s/g, "
 const wordIn = (typed) => tidied(typed).replace(/["'‘’“”_]|(?<=.)-|\.$/g, "");
 
 function numbersIn(typed) {
-  const text = tidied(typed.replace(/per ?cent/i, "%").replace(UNIT, ""))
+  const text = tidied(
+    typed
+      .replace(/per ?cent/i, "%")
+      .replace(NAME, "")
+      .replace(UNIT, ""),
+  )
     .replace(/[−–]/g, "-")
     .replaceAll("⁄", "/");
   const spellings = [text.replaceAll(",", ".")];
@@ -74,12 +82,12 @@ class Part {
   }
 }
 
-function usualSlip(wrong) {
-  const allRight = (kind, ...changes) =>
+function usualSlip(wrong, nParts) {
+  const allRight = (change) =>
     wrong.every(
       (part) =>
-        part.kind === kind &&
-        numbersIn(part.box.value).some((n) => changes.some((f) => part.isRight(f(n)))),
+        part.kind === "number" &&
+        numbersIn(part.box.value).some((n) => part.isRight(change(n))),
     );
 
   if (wrong.length === 2) {
@@ -88,21 +96,19 @@ function usualSlip(wrong) {
       return `Your answers for "${first.name}" and "${second.name}" are swapped.`;
     }
   }
-  if (allRight("number", (n) => n / 100)) {
+  if (allRight((n) => n / 100)) {
     return "That is 100 times too large. If it is a percentage, add the % sign.";
   }
-  if (allRight("number", (n) => n * 100)) {
+  if (allRight((n) => n * 100)) {
     return "That is 100 times too small. Are points, or per cent, asked for?";
   }
-  if (allRight("number", (n) => -n)) return "The size is right, but not the sign.";
-  if (
-    allRight(
-      "whole",
-      (n) => n - 1,
-      (n) => n + 1,
-    )
-  ) {
-    return "That is off by one. Count again, or see which way you must round.";
+  if (allRight((n) => -n)) return "The size is right, but not the sign.";
+  // The later parts may have been worked out from this one.
+  const [{ kind, name, box }] = wrong;
+  const neighbours = numbersIn(box.value).flatMap((n) => [n - 1, n + 1]);
+  if (kind === "whole" && neighbours.some((n) => wrong[0].isRight(n))) {
+    const which = nParts > 1 ? `Your answer for "${name}"` : "That";
+    return `${which} is off by one. Count again, or see which way you must round.`;
   }
   return null;
 }
@@ -129,7 +135,7 @@ function replyTo(parts, hints) {
       return `Not yet. ${text}`;
     }
   }
-  const slip = usualSlip(wrong);
+  const slip = usualSlip(wrong, parts.length);
   if (slip) return `Not yet. ${slip}`;
   if (wrong.every((part) => part.matches(part.digest, CLOSE))) {
     return `Not yet. You are close: keep more digits as you work. ${askFor(wrong)}`;
@@ -171,9 +177,11 @@ function makeForm(form, place) {
     Work.keep(name, typed(), false);
   });
 
-  const kept = Work.task(name);
-  for (const [i, part] of parts.entries()) part.box.value = kept?.values[i] ?? "";
-  if (kept?.isDone) judge();
+  Work.follow(name, (kept) => {
+    for (const [i, part] of parts.entries()) part.box.value = kept?.values[i] ?? "";
+    reply.replaceChildren();
+    if (kept?.isDone) judge();
+  });
 }
 
 document.addEventListener("DOMContentLoaded", () => {

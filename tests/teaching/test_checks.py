@@ -122,3 +122,18 @@ def test_a_solution_that_fails_its_check_says_why(monkeypatch, capsys):
     monkeypatch.setenv("RCCNRS_STRICT_CLAIMS", "1")
     with pytest.raises(ValueError, match="does not expect"), solution():
         check(1, answer_key(2))
+
+
+def test_only_an_exercise_on_the_data_may_be_right_and_only_while_the_run_differs(
+    capsys, monkeypatch
+):
+    monkeypatch.delenv("RCCNRS_STRICT_CLAIMS", raising=False)
+    keys = [answer_key(5, uses_data=uses) for uses in (False, True)]
+    for seed, may_be_right in [(1, [False, True]), (0, [False, False])]:
+        with claim("the seed is 0"):
+            assert seed == 0
+        for key, expected in zip(keys, may_be_right, strict=True):
+            check(9, key)
+            assert (
+                "may be right" in " ".join(capsys.readouterr().out.split())
+            ) == expected

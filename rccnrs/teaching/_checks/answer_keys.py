@@ -9,7 +9,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import astuple, dataclass
 from math import floor, isfinite, log10
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -89,16 +89,24 @@ class Hint:
     text: str
 
 
-def write_key(parts: list[Part], hints: list[Hint]) -> str:
-    content = [list(map(astuple, parts)), list(map(astuple, hints))]
-    text = json.dumps(content, separators=(",", ":"))
+class Key(NamedTuple):
+    parts: list[Part]
+    hints: list[Hint]
+    uses_data: bool = False
+
+
+def write_key(key: Key) -> str:
+    content = [list(map(astuple, key.parts)), list(map(astuple, key.hints))]
+    text = json.dumps(
+        [*content, 1] if key.uses_data else content, separators=(",", ":")
+    )
     return urlsafe_b64encode(text.encode()).decode()
 
 
-def read_key(key: str) -> tuple[list[Part], list[Hint]]:
+def read_key(key: str) -> Key:
     try:
-        parts, hints = json.loads(urlsafe_b64decode(key))
-        return [Part(*part) for part in parts], [Hint(*hint) for hint in hints]
+        parts, hints, *uses_data = json.loads(urlsafe_b64decode(key))
+        return Key([Part(*p) for p in parts], [Hint(*h) for h in hints], any(uses_data))
     except (TypeError, ValueError):
         raise ValueError(
             "key is not one that answer_key made. Was part of it deleted, or did it "

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from textwrap import fill
 
-# Those of this run that did not hold, which shows that the reader has made changes.
-failed_claims: list[str] = []
+# Those that did not hold when last run, which shows that the reader has made changes.
+failed_claims: set[str] = set()
 
 
 @contextmanager
@@ -34,12 +34,13 @@ def claim(statement: str) -> Iterator[None]:
     >>> with claim("the model is right more often than not"):
     ...     assert accuracy > 0.5
     """
+    failed_claims.discard(statement)
     try:
         yield
     except Exception as error:
         if is_strict():
             raise AssertionError(f"A false claim: {statement}.") from error
-        failed_claims.append(statement)
+        failed_claims.add(statement)
         note = f"Note: the text says that {statement}. That does not hold in your run."
         print(fill(note, 88))
 

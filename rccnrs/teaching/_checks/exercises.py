@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .answer_keys import Hint, Part, read_key, write_key
+from .answer_keys import Hint, Key, Part, read_key, write_key
 from .claims import failed_claims
 from .released_keys import is_released_key, opens
 from .typed_answers import is_blank, numbers_in
@@ -20,6 +20,7 @@ def answer_key(
     *,
     names: Sequence[str] | None = None,
     hints: Mapping[Any, str] | None = None,
+    uses_data: bool = False,
 ) -> str:
     """Make the key with which :func:`check` recognises an answer.
 
@@ -35,6 +36,9 @@ def answer_key(
     hints : mapping, default=None
         A reply for each known wrong answer. For several parts, write the wrong answer
         as a tuple, with None for a part that may be anything.
+    uses_data : bool, default=False
+        Whether the answer depends on the chapter's data or seed. While a :func:`claim`
+        of the chapter fails, another answer is then told that it may be right.
 
     Returns
     -------
@@ -65,7 +69,7 @@ def answer_key(
         pairs = zip(parts, _one_for_each(parts, "A hint's answer", wrong), strict=True)
         digests = [None if v is None else part.digest_of(v) for part, v in pairs]
         known.append(Hint(digests, text))
-    return write_key(parts, known)
+    return write_key(Key(parts, known, uses_data))
 
 
 def check(answer: Any, key: str) -> None:
@@ -90,13 +94,14 @@ def check(answer: Any, key: str) -> None:
     if is_released_key(key):
         print(_reply_by_released_key(_parts(answer), key))
         return
-    parts, hints = read_key(key)
-    if isinstance(answer, str) and len(parts) > 1:
+    known = read_key(key)
+    if isinstance(answer, str) and len(known.parts) > 1:
         answer = re.split(r"[;,](?![^(]*\))", answer.strip("[] "))
-    print(fill(_reply(_parts(answer), parts, hints), 88, break_on_hyphens=False))
+    print(fill(_reply(_parts(answer), known), 88, break_on_hyphens=False))
 
 
-def _reply(given: list[Any], parts: list[Part], hints: list[Hint]) -> str:
+def _reply(given: list[Any], key: Key) -> str:
+    parts, hints, uses_data = key
     if all(map(is_blank, given)):
         return f"Not answered yet. {_ask_for(parts, parts)}"
     if len(given) != len(parts):
@@ -112,7 +117,7 @@ def _reply(given: list[Any], parts: list[Part], hints: list[Hint]) -> str:
     if not wrong:
         return "Correct."
 
-    if failed_claims:
+    if uses_data and failed_claims:
         return (
             "Not yet. But the key is for the chapter as printed, and your run differs "
             "from that. So your answer may be right for your own data and seed."
@@ -123,7 +128,7 @@ def _reply(given: list[Any], parts: list[Part], hints: list[Hint]) -> str:
             for (part, typed), digest in zip(pairs, hint.digests, strict=True)
         ):
             return f"Not yet. {hint.text}"
-    if slip := _usual_slip(wrong):
+    if slip := _usual_slip(wrong, len(parts)):
         return f"Not yet. {slip}"
     mistaken = [part for part, _ in wrong]
     if all(part.is_close(typed) for part, typed in wrong):
@@ -135,11 +140,11 @@ def _reply(given: list[Any], parts: list[Part], hints: list[Hint]) -> str:
     return "Not yet. The form is right, but not the value."
 
 
-def _usual_slip(wrong: list[tuple[Part, Any]]) -> str | None:
-    def all_right(kind: str, *changes: Callable[[float], float]) -> bool:
+def _usual_slip(wrong: list[tuple[Part, Any]], n_parts: int) -> str | None:
+    def all_right(change: Callable[[float], float]) -> bool:
         return all(
-            part.kind == kind
-            and any(part.is_right(f(n)) for n in numbers_in(typed) for f in changes)
+            part.kind == "number"
+            and any(part.is_right(change(n)) for n in numbers_in(typed))
             for part, typed in wrong
         )
 
@@ -147,14 +152,18 @@ def _usual_slip(wrong: list[tuple[Part, Any]]) -> str | None:
         (first, one), (second, other) = wrong
         if first.is_right(other) and second.is_right(one):
             return f'Your answers for "{first.name}" and "{second.name}" are swapped.'
-    if all_right("number", lambda n: n / 100):
+    if all_right(lambda n: n / 100):
         return "That is 100 times too large. If it is a percentage, add the % sign."
-    if all_right("number", lambda n: n * 100):
+    if all_right(lambda n: n * 100):
         return "That is 100 times too small. Are points, or per cent, asked for?"
-    if all_right("number", lambda n: -n):
+    if all_right(lambda n: -n):
         return "The size is right, but not the sign."
-    if all_right("whole", lambda n: n - 1, lambda n: n + 1):
-        return "That is off by one. Count again, or see which way you must round."
+    # The later parts may have been worked out from this one.
+    part, typed = wrong[0]
+    neighbours = [n + step for n in numbers_in(typed) for step in (-1, 1)]
+    if part.kind == "whole" and any(map(part.is_right, neighbours)):
+        which = f'Your answer for "{part.name}"' if n_parts > 1 else "That"
+        return f"{which} is off by one. Count again, or see which way you must round."
     return None
 
 

@@ -10,7 +10,12 @@ import numpy as np
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _AMOUNT = re.compile(rf"({_NUMBER})(?:/({_NUMBER}))?(%?)")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
-_UNIT = re.compile(r"( +(rows?|points?|pairs?|times))?\.? *$", re.IGNORECASE)
+# Words around a number, as in "n = 381", "the 136th" and "40 flights".
+_NAME = re.compile(r"(?i)^ *([^\W\d_][\w ]*[=≈:]|[=≈~]|about|the|place|row)")
+_UNIT = re.compile(
+    r"(?i)((?<=\d)(st|nd|rd|th))?"
+    r"( +(?!hundred|thousand|\w+illion|\w+ths?\b)[a-z]{2,}(?: [a-z]{2,})?)?\.? *$"
+)
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -23,7 +28,7 @@ def numbers_in(part: Any) -> list[float]:
 
     A computed number is read from its text too, so it is judged as a typed one is.
     """
-    text = _UNIT.sub("", re.sub("(?i)per ?cent", "%", str(part)))
+    text = _UNIT.sub("", _NAME.sub("", re.sub("(?i)per ?cent", "%", str(part))))
     text = re.sub("[−–]", "-", _tidied(text)).replace("⁄", "/")
     spellings = [text.replace(",", ".")]
     if _THOUSANDS.fullmatch(text):

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from zlib import crc32
@@ -12,10 +12,11 @@ DRAFT_PREFIX = ".rccnrs-draft-"
 
 
 @contextmanager
-def drafting(target: Path) -> Iterator[Path]:
+def drafting(target: Path, outdated: Iterable[Path] = ()) -> Iterator[Path]:
     """Where to make a file or a folder, which becomes ``target`` if all goes well.
 
-    It lies on the same disk, so the last step is a rename, which needs no space.
+    It lies on the same disk, so the last step is a rename, which needs no space. A
+    folder that exists keeps all that it holds, except what is ``outdated``.
     """
     if target.exists() and not (target.is_file() or target.is_dir()):
         yield target  # A pipe or a device, which must not be replaced.
@@ -30,7 +31,12 @@ def drafting(target: Path) -> Iterator[Path]:
     draft = home / f"{prefix}{secrets.token_hex(4)}"
     try:
         yield draft
-        _move(draft, target)
+        if target.is_dir() and draft.is_dir():
+            _fill(target, draft, outdated)
+        else:
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
     except OSError as error:
         if error.errno is None or DRAFT_PREFIX not in str(error.filename or draft):
             raise
@@ -45,14 +51,30 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
-def _move(source: Path, target: Path) -> None:
-    if source.is_dir() and target.is_dir():
-        for part in list(source.iterdir()):
-            _move(part, target / part.name)
-        return
-    if target.is_file():
-        shutil.copymode(target, source)
-    source.replace(target)
+def _fill(folder: Path, draft: Path, outdated: Iterable[Path]) -> None:
+    """Move the draft's parts in, and undo every move if one fails or is interrupted.
+
+    The folder itself stays, since it may be somebody's working directory.
+    """
+    moves = [(part, folder / part.name) for part in draft.iterdir()]
+    # What is outdated goes into the draft, and is deleted with it.
+    moves[:0] = [
+        (old, draft / f"{DRAFT_PREFIX}{old.name}")
+        for old in outdated
+        if not old.name.startswith(DRAFT_PREFIX)
+    ]
+    begun = []
+    try:
+        for source, place in moves:
+            if place.exists():
+                raise FileExistsError(f"{place} is in the way. Nothing was written.")
+            begun.append((source, place))
+            source.replace(place)
+    except BaseException:
+        for source, place in reversed(begun):
+            if place.exists():
+                shutil.move(place, source)
+        raise
 
 
 def _remove(path: Path) -> None:

@@ -49,6 +49,10 @@ def add_teaching_commands(commands: Any) -> None:
     alone = "leave out the solutions, and add all that it needs to install by itself"
     book.add_argument("--student", action="store_true", help=alone)
     book.add_argument("--book", **_OWN_COPY)
+    own = "files of your own, inside the book's folder, to hand out too"
+    book.add_argument(
+        "--include", nargs="+", type=Path, default=[], metavar="FILE", help=own
+    )
 
     summary = "build the book's pages from its saved outputs, without running it"
     add("pages", _pages, summary).add_argument("directory", **_BOOK_HERE)
@@ -81,16 +85,18 @@ def add_teaching_commands(commands: Any) -> None:
 
 
 def _book(options: Namespace) -> None:
+    shipped = _course.shipped_root()  # A student's package has none, and this says so.
+    root, added = options.book or shipped, options.include
+    if absent := [path for path in added if not path.is_file()]:
+        raise ValueError(f"--include names {absent[0]}, but there is no such file.")
     if options.book:
-        _course.require("book")
-    files = _course.book_files(options.book)
-    named = _course.files_named_in(options.book) if options.book else {}
-    _course.write_book(options.directory, files | named, student=options.student)
+        _course.check_nothing_else_is_named(root, added)
+    blanked = _course.write_book(
+        options.directory, root, added, student=options.student
+    )
     print(f"Wrote the book to {options.directory}")
-    for place in sorted(named.keys() - files.keys()):
-        print(f"It includes your {place}, since a page names it.")
-    for place in _course.answered_in(options.directory) if options.student else []:
-        print(f"Check {place}: a lab or an exercise there has been filled in.")
+    for place in blanked:
+        print(f"In its {place.as_posix()}, your answers have been taken out.")
     print(_course.next_steps(options.directory, student=options.student))
 
 

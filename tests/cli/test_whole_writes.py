@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from rccnrs._base.files import drafting
 from rccnrs.cli import main
 
 LOANS = Path(__file__).parents[2] / "book/data/credit-scores.csv"
@@ -32,26 +33,63 @@ def run(arguments, first="", **environment):
 def test_a_full_disk_changes_nothing(arguments):
     if "quizzes" in arguments:
         pytest.importorskip("jupyter_book")
-    Path("old.html").write_text("a good report")
+    Path("old.html").write_text(
+        old := "<footer>Made with rccnrs 1</footer></body></html>"
+    )
     limit = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (20_000, 20_000))"
     done = run(arguments, f"import rccnrs.display\n{limit}")
     assert done.returncode == 1
     assert b"File too large" in done.stderr
     assert b"Traceback" not in done.stderr
-    assert {p.name: p.read_text() for p in Path().iterdir()} == {
-        "old.html": "a good report"
-    }
+    assert {p.name: p.read_text() for p in Path().iterdir()} == {"old.html": old}
 
 
-def test_a_report_replaces_a_report_and_never_a_table(capsys):
-    Path("other.csv").write_text("a,b")
-    assert main([*REPORT, "-o", "other.csv"]) == 1
-    assert "would overwrite other.csv" in capsys.readouterr().err
-    assert Path("other.csv").read_text() == "a,b"
+@pytest.mark.parametrize("name", ["report.html", "mine.json", "other.csv", "page"])
+def test_a_report_replaces_no_file_of_anothers(capsys, name):
+    mine = "<!DOCTYPE html><p>Made with rccnrs 1.2.0.</p></body></html>"
+    Path(name).write_text(mine)
+    assert main([*REPORT, "-o", name]) == 1
+    assert f"would overwrite {name}" in capsys.readouterr().err
+    assert Path(name).read_text() == mine
 
-    Path("old.html").write_text("an older report")
-    assert main([*REPORT, "-o", "old.html"]) == 0
-    assert Path("old.html").read_text("utf-8").endswith("</html>\n")
+
+def test_a_report_replaces_a_report():
+    assert main(REPORT) == main([*REPORT, "--description", "Second."]) == 0
+    assert "Second." in Path("report.html").read_text("utf-8")
+
+
+def test_a_study_replaces_no_settings_of_anothers(capsys):
+    Path("paper.settings.json").write_text("{}")
+    assert main(["reproduce", "--tables", "voting", "--repeats", "1"]) == 1
+    assert "would overwrite paper.settings.json" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("n_moves", range(4))
+@pytest.mark.parametrize("is_after", [False, True])
+def test_ctrl_c_as_a_folder_is_filled_leaves_it_as_it_was(
+    monkeypatch, n_moves, is_after
+):
+    moves, replace = iter(range(4)), Path.replace
+
+    def interrupted(source, target):
+        is_now = next(moves) == n_moves
+        if is_after or not is_now:
+            replace(source, target)
+        if is_now:
+            raise KeyboardInterrupt
+
+    def fill():
+        with drafting(folder, outdated=[folder / "a"]) as draft:
+            draft.mkdir()
+            for name in "abc":
+                (draft / name).write_text("new")
+
+    (folder := Path("site")).mkdir()
+    (folder / "a").write_text("old")
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        fill()
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {"a": "old"}
 
 
 @pytest.mark.parametrize("exists", [False, True])

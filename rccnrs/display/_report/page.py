@@ -18,7 +18,11 @@ from .figures import WIDTH, draw_plate
 
 # Raise it if a key of the JSON goes, or changes its meaning. Keys may be added.
 _JSON_FORMAT = 1
-_OPENINGS = (b"<!DOCTYPE html>", b'{"made_with":"rccnrs')
+# How our JSON opens, or our page ends.
+_OUR_REPORT = re.compile(
+    rb'\A\s*\{\s*"made_with":\s*"rccnrs '
+    rb"|<footer>Made with rccnrs [^<]*</footer>\s*</body>\s*</html>\s*\Z"
+)
 _BOARD = """<section class="board">
 <h2>Try another cut-off</h2>
 <p>The board counts on the rows that were audited. A cut-off that you choose here will
@@ -49,7 +53,7 @@ def save_report(
     path : path
         The file to write, whole or not at all. If it ends in ``.json``, it gets the
         verdict and the tables of ``to_dict()``, with the number of their ``format``.
-        An older page or report is replaced, but no other kind of file.
+        An older report is replaced, but no other file.
     title : str, default="Classifier audit"
         The page's heading.
     description : str, default=""
@@ -96,15 +100,17 @@ def save_report(
 
 
 def check_can_hold_report(path: Path) -> None:
-    """Refuse to write over a file that is neither named as a page nor is a report."""
-    if path.suffix.lower() in (".html", ".htm") or not path.is_file():
+    """Refuse to write over a file that is not one of our reports."""
+    if not (path.is_file() and (size := path.stat().st_size)):
         return
     with path.open("rb") as file:
-        start = file.read(max(map(len, _OPENINGS)))
-    if start and not start.startswith(_OPENINGS):
+        ends = file.read(100)
+        file.seek(max(size - 100, 0))
+        ends += file.read()
+    if not _OUR_REPORT.search(ends):
         raise ValueError(
-            f"The report would overwrite {path}, which is not one. Give it a new name "
-            "that ends in .html or .json."
+            f"The report would overwrite {path}, which rccnrs did not write. Give the "
+            "report another name, which ends in .html or .json."
         )
 
 

@@ -7,24 +7,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .building import build_from_saved_outputs
-from .copies import book_files, files_named_in, next_steps, write_book
+from .copies import check_nothing_else_is_named, next_steps, write_book
 from .files import book_in, shipped_root
 from .runtime import add_runtime
-from .student.notebooks import answered_in
 from .tools import require
 
 __all__ = [
     "add_runtime",
-    "answered_in",
-    "book_files",
     "build_from_saved_outputs",
-    "files_named_in",
+    "check_nothing_else_is_named",
     "make_assignments",
     "make_exam",
     "make_quizzes",
     "make_slides",
     "next_steps",
-    "require",
+    "shipped_root",
     "write_book",
 ]
 

@@ -1,55 +1,101 @@
 """Writing a copy of the book: whole, or for students."""
 
+import json
+import os
 import re
 import shlex
+from collections.abc import Collection
 from pathlib import Path
 
-from .files import book_in, copy, new_folder, pages_in, shipped_files, shipped_root
+from . import files
 from .student import make_standalone
-from .student.notebooks import adapt_for_students, text_for_students
+from .student.answers import is_filled_in, is_task, without_answers
+from .student.notebooks import adapted_for_students, cells_for_students
 from .tools import missing_tools
 
-
-def write_book(directory: Path, files: dict[Path, Path], *, student: bool) -> None:
-    """Fill a new or empty folder with these files, which are given by their places."""
-    with new_folder(directory) as draft:
-        for place, source in files.items():
-            copy(source, draft / place)
-        if student:
-            for notebook in draft.rglob("*.ipynb"):
-                adapt_for_students(notebook)
-            make_standalone(draft)
+_COMMENT = {"code": re.compile(r"#.*"), "markdown": re.compile(r"(?s)<!--.*?-->")}
 
 
-def book_files(own_copy: Path | None = None) -> dict[Path, Path]:
-    """The shipped book, or a copy's versions of its files with any pages that it adds.
+def write_book(
+    directory: Path, root: Path, added: Collection[Path] = (), *, student: bool
+) -> list[Path]:
+    """Fill a new or empty folder with the book in ``root``, and the ``added`` files.
 
-    Nothing else of a copy is taken: a checkpoint or a draft may hold solutions.
+    It takes the pages that are listed, and the book's own files. Anything else may be
+    private. It returns the pages from which a student's copy had answers taken out.
     """
-    root = shipped_root()
-    shipped = [root / "_config.yml", root / "_toc.yml", *shipped_files("book", root)]
-    places = [path.relative_to(root) for path in shipped]
-    if own_copy is not None:
-        root = own_copy
-        places += [page.relative_to(root) for page in pages_in(book_in(root))]
-    return {place: root / place for place in places if (root / place).is_file()}
+    book, blanked = files.book_in(root), []
+    settings = [root / "_config.yml", root / "_toc.yml"]
+    sources = [*settings, *files.pages_in(book), *files.supporting_files(book), *added]
+    with files.new_folder(directory) as draft:
+        for source in filter(Path.is_file, dict.fromkeys(sources)):
+            files.copy(source, target := draft / _place(source, root))
+            if student and source.suffix in (".ipynb", ".md"):
+                text = _handed_out(source, book)
+                if text != source.read_text("utf-8"):
+                    blanked.append(_place(source, root))
+                target.write_text(_for_students(source, text), "utf-8")
+        if student:
+            make_standalone(draft)
+    return blanked
 
 
-def files_named_in(own_copy: Path) -> dict[Path, Path]:
-    """The tables, pictures and modules in a copy's ``book`` that its pages name."""
-    book = book_in(own_copy)
-    text = " ".join(text_for_students(page) for page in pages_in(book))
-    found = {}
+def check_nothing_else_is_named(root: Path, added: Collection[Path]) -> None:
+    """Refuse if a page names a file that would stay behind. Only its owner can tell."""
+    book = files.book_in(root)
+    text = " ".join(_uncommented(page, book) for page in files.pages_in(book))
+    going = {path.resolve() for path in [*files.supporting_files(book), *added]}
+    named = []
     for path in sorted(book.rglob("*.*")):
-        name = path.relative_to(book).as_posix()
-        ways = rf"""["'(`]{re.escape(name)}["')`]"""
+        ways = rf"""["'(`]{re.escape(path.relative_to(book).as_posix())}["')`]"""
         if path.suffix == ".py":
             ways += rf"|\b(import|from) {re.escape(path.stem)}\b"
         # An unlisted notebook may be a draft, and a web page is a chapter's report.
-        is_input = path.is_file() and path.suffix not in (".ipynb", ".html")
-        if is_input and re.search(ways, text):
-            found[path.relative_to(own_copy)] = path
-    return found
+        is_input = path.is_file() and path.suffix not in (".ipynb", ".md", ".html")
+        if is_input and path.resolve() not in going and re.search(ways, text):
+            named.append(_quoted(path))
+    if named:
+        raise ValueError(
+            "Nothing was written, since your pages name files that are not the book's. "
+            "If one is private, take its name out of the page. To hand them out, add: "
+            f"--include {' '.join([*map(_quoted, added), *named])}"
+        )
+
+
+def _place(source: Path, root: Path) -> Path:
+    place = Path(os.path.relpath(source, root))
+    if ".." in place.parts:
+        raise ValueError(f"{source} is outside the book in {root}. Move it inside.")
+    return place
+
+
+def _handed_out(page: Path, book: Path) -> str:
+    return without_answers(page, page.read_text("utf-8"), files.blanks_for(book))
+
+
+def _for_students(page: Path, text: str) -> str:
+    if page.suffix != ".ipynb":
+        return text
+    cells = cells_for_students(json.loads(text))
+    for number, cell in enumerate(json.loads(text)["cells"], start=1):
+        if cell in cells and is_task(cell) and is_filled_in(cell):
+            raise ValueError(
+                f"Nothing was written, since cell {number} of {page} is a lab or an "
+                "exercise of your own, and is filled in. Blank it, or tag it solution."
+            )
+    return adapted_for_students(text)
+
+
+def _uncommented(page: Path, book: Path) -> str:
+    """What a student would read or run."""
+    cells = [{"cell_type": "markdown", "source": (text := _handed_out(page, book))}]
+    if page.suffix == ".ipynb":
+        cells = cells_for_students(json.loads(text))
+    return " ".join(
+        _COMMENT[cell["cell_type"]].sub("", "".join(cell["source"]))
+        for cell in cells
+        if cell["cell_type"] in _COMMENT
+    )
 
 
 def next_steps(directory: Path, *, student: bool) -> str:

@@ -6,6 +6,9 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from ..._base.files import DRAFT_PREFIX, drafting
 
@@ -25,11 +28,28 @@ def shipped_root() -> Path:
 
 def shipped_files(folder: str, parent: Path) -> list[Path]:
     """What a wheel includes of ``parent / folder``. A reader's own files are not."""
-    project = tomllib.loads((shipped_root() / "pyproject.toml").read_text("utf-8"))
-    rules = project["tool"]["hatch"]["build"]
+    # A student's package has no book, but keeps this list.
+    projects = [PACKAGE / "_book" / "pyproject.toml", PACKAGE.parent / "pyproject.toml"]
+    project = next(filter(Path.is_file, projects)).read_text("utf-8")
+    rules = tomllib.loads(project)["tool"]["hatch"]["build"]
     patterns = [each[1:] for each in rules["include"] if each.startswith(f"/{folder}/")]
     found = {path for pattern in patterns for path in parent.glob(pattern)}
     return sorted(path for path in found if not any(map(path.match, rules["exclude"])))
+
+
+def supporting_files(book: Path) -> list[Path]:
+    """The book's own files that are not pages, and the key of each listed chapter."""
+    files = shipped_files("book", book.parent)
+    keys = [book / f"labs/keys/{number:02}.json" for number in chapters_in(book)]
+    others = [path for path in files if path.suffix not in (".ipynb", ".md")]
+    return sorted(filter(Path.is_file, {*others, *keys, book / "start-here.ipynb"}))
+
+
+def blanks_for(book: Path) -> Path:
+    """The file of its blank labs and exercises. A copy of 1.2.0 has none of its own."""
+    books = [book, PACKAGE / "_book" / "book", PACKAGE.parent / "book"]
+    paths = [each / "labs" / "blanks.json" for each in books]
+    return next(filter(Path.is_file, paths), paths[0])
 
 
 def book_in(directory: Path | None) -> Path:
@@ -46,14 +66,12 @@ def book_in(directory: Path | None) -> Path:
 
 def pages_in(book: Path) -> list[Path]:
     """The notebooks and Markdown files that ``_toc.yml`` lists."""
-    # These come with the book extra.
-    from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
-    from yaml import YAMLError
-
     try:
-        names = parse_toc_yaml(book.parent / "_toc.yml")
-    except (MalformedError, YAMLError) as error:
+        names = list(_files_in(yaml.safe_load((book.parent / "_toc.yml").read_bytes())))
+    except yaml.YAMLError as error:
         raise ValueError(f"_toc.yml must list the chapters, but: {error}") from None
+    if not names:
+        raise ValueError("_toc.yml must list the chapters, but it names no file.")
     pages = []
     for name in names:
         paths = [book.parent / f"{name}{suffix}" for suffix in (".ipynb", ".md", "")]
@@ -61,6 +79,14 @@ def pages_in(book: Path) -> list[Path]:
             raise ValueError(f"_toc.yml lists {name}, but there is no {paths[0]}.")
         pages.append(page)
     return pages
+
+
+def _files_in(contents: Any) -> Iterator[str]:
+    if isinstance(contents, dict):
+        yield from (str(contents[key]) for key in ("root", "file") if key in contents)
+        contents = list(contents.values())
+    for part in contents if isinstance(contents, list) else []:
+        yield from _files_in(part)
 
 
 def chapters_in(book: Path) -> dict[int, Path]:
@@ -92,4 +118,13 @@ def new_folder(directory: Path) -> Iterator[Path]:
         )
     with drafting(directory) as draft:
         draft.mkdir(parents=True)
+        yield draft
+
+
+@contextmanager
+def private_folder(directory: Path, seed: str) -> Iterator[Path]:
+    """A new folder that holds its seed, and that git passes over."""
+    with new_folder(directory) as draft:
+        (draft / ".gitignore").write_text("*\n", "utf-8")
+        (draft / "seed.txt").write_text(f"{seed}\n", "utf-8")
         yield draft

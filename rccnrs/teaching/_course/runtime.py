@@ -35,7 +35,11 @@ def add_runtime(directory: Path) -> Path:
             "This needs npm, which comes with Node.js. Install that first."
         )
 
-    with TemporaryDirectory() as scratch, drafting(site / "_runtime") as draft:
+    outdated = list(site.glob("_runtime/*"))
+    with (
+        TemporaryDirectory() as scratch,
+        drafting(site / "_runtime", outdated) as draft,
+    ):
         work, draft = Path(scratch), draft.absolute()
         shutil.copytree(pinned, work, dirs_exist_ok=True)
         _run(work, npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund")

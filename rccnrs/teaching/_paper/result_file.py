@@ -61,6 +61,7 @@ def _complete(
     content = path.read_bytes() if path.exists() else b""
     holds_no_result = header.startswith(content)
     if holds_no_result:
+        _check_is_not_anothers(_settings_path(path))
         done, offset = 0, len(header)
     else:
         _check_settings(path, settings)
@@ -84,6 +85,14 @@ def _complete(
 
 def _settings_path(path: Path) -> Path:
     return path.with_suffix(".settings.json")
+
+
+def _check_is_not_anothers(record: Path) -> None:
+    if record.exists() and not record.read_bytes().startswith(b'{\n "format": '):
+        raise ValueError(
+            f"The settings would overwrite {record}, which rccnrs did not write. "
+            "Choose another output."
+        )
 
 
 def _check_settings(path: Path, settings: Mapping[str, Any]) -> None:

@@ -1,10 +1,10 @@
 """Zips: of a chapter with its files, of the student copy, and of the labs' checker.
 
-A browser that reads the pages from disk would show a bare notebook as raw JSON.
+A browser that reads the pages from disk would show a bare notebook as raw JSON. Only
+the book's own files go in, since a chapter may name a table that is private.
 """
 
 import json
-import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,14 +12,11 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from sphinx.application import Sphinx
+from sphinx.util.logging import getLogger
 
-from .._course import book_files, write_book
-
-# Only the book's own files: a reader's chapter may name a table that is private.
-_BOOK_FILES = re.compile(
-    r"data/(?:voting|credit-scores|word-ratings|word-model)\.csv|data/clothes\.npz"
-    r"|(?:data/(?:flights|word-answers|word-battles)|results/\w+)\.csv\.gz"
-)
+from .._course import write_book
+from .._course.files import pages_in, supporting_files
+from .publishing import as_published
 
 
 def offer_as_zip(
@@ -28,13 +25,19 @@ def offer_as_zip(
     if context.get("page_source_suffix") != ".ipynb":
         return
     notebook = Path(app.env.doc2path(page))
+    book, text = Path(app.srcdir, "book"), as_published(app, notebook)
+    own = {path.relative_to(book).as_posix() for path in supporting_files(book)}
+    tables = [name for name in own if name.endswith((".csv", ".gz", ".npz"))]
+    checker, earlier = _files_of_its_lab(notebook, book, own)
+
     address = f"_downloads/{notebook.stem}.zip"
     (target := Path(app.outdir, address)).parent.mkdir(exist_ok=True)
     with ZipFile(target, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        needed = sorted(set(_BOOK_FILES.findall(notebook.read_text("utf-8"))))
-        for name in [notebook.name, *needed, *_files_of_its_lab(notebook)]:
-            if (notebook.parent / name).exists():
-                archive.write(notebook.parent / name, name)
+        archive.writestr(notebook.name, text)
+        for name in [*sorted(name for name in tables if name in text), *checker]:
+            archive.write(book / name, name)
+        for path in earlier:
+            archive.writestr(path.name, as_published(app, path))
 
     for group in context.get("header_buttons", []):
         for button in group.get("buttons", []):
@@ -53,26 +56,33 @@ def zip_the_student_copy(app: Sphinx, error: Exception | None) -> None:
     is_offered = front.is_file() and f"{name}.zip" in front.read_text("utf-8")
     if is_offered and app.builder.name == "html" and not error:
         with TemporaryDirectory() as scratch:
-            write_book(Path(scratch, name), book_files(root), student=True)
+            try:
+                write_book(Path(scratch, name), root, student=True)
+            except ValueError as refusal:
+                getLogger(__name__).warning(f"The site has no student copy. {refusal}")
+                return
             target = Path(app.outdir, "_downloads", name)
             shutil.make_archive(str(target), "zip", scratch, name)
 
 
 def zip_the_labs(app: Sphinx, error: Exception | None) -> None:
     book, target = Path(app.srcdir, "book"), Path(app.outdir, "_static", "labs.zip")
-    files = [*book.glob("labs/*.py"), *book.glob("labs/keys/*.json")]
+    wanted = ["labs/*.py", "labs/keys/*.json"]
+    files = [path for path in supporting_files(book) if any(map(path.match, wanted))]
     if files and target.parent.is_dir():
         with ZipFile(target, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for path in sorted(files):
+            for path in files:
                 archive.write(path, path.relative_to(book))
 
 
-def _files_of_its_lab(notebook: Path) -> list[Path]:
-    """The checker and its key, and the chapters and keys of any labs that it uses."""
-    book, own = notebook.parent, notebook.name[:2]
-    if not (key := book / f"labs/keys/{own}.json").is_file():
-        return []
-    files = [*sorted(book.glob("labs/*.py")), key]
-    for earlier in json.loads(key.read_bytes())["builds_on"]:
-        files += [key.with_stem(f"{earlier:02}"), *book.glob(f"{earlier:02}-*.ipynb")]
-    return [path.relative_to(book) for path in files]
+def _files_of_its_lab(
+    notebook: Path, book: Path, own: set[str]
+) -> tuple[list[str], list[Path]]:
+    """The checker with the keys that it needs, and the chapters that it builds on."""
+    if (key := f"labs/keys/{notebook.name[:2]}.json") not in own:
+        return [], []
+    earlier = [f"{n:02}" for n in json.loads((book / key).read_bytes())["builds_on"]]
+    code = [name for name in own if Path(name).match("labs/*.py")]
+    keys = own & {f"labs/keys/{number}.json" for number in earlier}
+    chapters = [page for page in pages_in(book) if page.name[:2] in earlier]
+    return sorted([*code, key, *keys]), chapters

@@ -1,11 +1,13 @@
 """The assignments: what the seed decides, and the whole way to a file of marks."""
 
 import ast
+import json
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import chdir
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -13,6 +15,7 @@ from zipfile import ZipFile
 import nbformat
 import pandas as pd
 import pytest
+from nbgrader.api import Gradebook
 from scipy import stats
 
 from rccnrs.cli import main
@@ -226,11 +229,11 @@ def test_an_empty_seed_is_refused(tmp_path, capsys):
     assert "The seed is empty" in capsys.readouterr().err
 
 
-def nbgrader(course, *arguments):
+def nbgrader(course, *arguments, status=0):
     done = subprocess.run(
         [NBGRADER, *arguments], cwd=course, capture_output=True, text=True
     )
-    assert done.returncode == 0, done.stderr[-3000:]
+    assert done.returncode == status, done.stderr[-3000:]
     return done.stderr
 
 
@@ -269,7 +272,9 @@ def test_from_release_to_a_file_of_marks(source, tmp_path):
             "Never ending_4_assignsubmission_file/routing.ipynb": endless,
         },
     )
-    nbgrader(course, "autograde", "routing", "--Execute.timeout=15")
+    assert "CHECK" not in nbgrader(
+        course, "autograde", "routing", "--Execute.timeout=15"
+    )
     nbgrader(course, "export")
 
     marks = pd.read_csv(course / "grades.csv").query("assignment == 'routing'")
@@ -280,6 +285,75 @@ def test_from_release_to_a_file_of_marks(source, tmp_path):
         "Never ending": 11,
     }
     assert set(marks["max_score"]) == {20}
+
+
+def place_of(cells, name):
+    return [role(cell).grade_id for cell in cells].index(name)
+
+
+def copy_an_answer(cells):
+    place = place_of(cells, "adjusted")
+    cells.insert(place + 1, deepcopy(cells[place]) | {"id": "copy"})
+
+
+def delete_a_test(cells):
+    del cells[place_of(cells, "test_adjusted")]
+
+
+def drop_the_metadata_and_ids(cells):
+    for place, cell in enumerate(cells):
+        cell.update(metadata={}, id=f"other-{place}")
+
+
+def keep_only_the_answers(cells):
+    cells[:] = [cell for cell in cells if role(cell).solution]
+
+
+def answer_in_a_locked_cell(cells):
+    answer, test = (cells[place_of(cells, n)] for n in ("verdict", "test_verdict"))
+    answer.source, test.source = "", f"{answer.source}\n{test.source}"
+
+
+def spoil_the_metadata(cells):
+    cells[place_of(cells, "adjusted")].metadata["nbgrader"] = {}
+
+
+DAMAGES = {
+    copy_an_answer: ("copied: adjusted", 14),
+    delete_a_test: ("missing: test_adjusted", 14),
+    drop_the_metadata_and_ids: ("without metadata", 14),
+    keep_only_the_answers: ("missing: cell-0", 14),
+    answer_in_a_locked_cell: ("edited though locked: test_verdict", 11),
+    spoil_the_metadata: ("without metadata: adjusted", 14),
+}
+
+
+@pytest.mark.slow
+def test_a_damaged_notebook_is_named_and_the_class_is_still_marked(source, tmp_path):
+    course = shutil.copytree(source.parent, tmp_path / "course")
+    nbgrader(course, "generate_assignment", "routing")
+    right = filled_in(course, "routing", note="My note.")
+    texts = {"a_cut_off": right[:5000], "whole": right}
+    for damage in DAMAGES:
+        damage((notebook := nbformat.reads(right, 4)).cells)
+        texts[damage.__name__] = json.dumps(notebook)
+    for student, text in texts.items():
+        (folder := course / "submitted" / student / "routing").mkdir(parents=True)
+        (folder / "routing.ipynb").write_text(text, "utf-8")
+
+    log = nbgrader(course, "autograde", "routing", status=1)
+    assert re.findall(r"error processing assignment '\w+' for student '(\w+)", log) == [
+        "a_cut_off"
+    ]
+    named = dict(re.findall(r"CHECK (\w+): (.*)", log))
+    assert set(named) == {damage.__name__ for damage in DAMAGES}
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        for damage, (fault, score) in DAMAGES.items():
+            student = damage.__name__
+            marked = gradebook.find_submission_notebook("routing", "routing", student)
+            assert fault in named[student]
+            assert (marked.score, marked.flagged) == (score, True), student
+            assert marked.needs_manual_grade, "Its note must not get 0 unread."
 
 
 def released(course, name):

@@ -103,7 +103,7 @@ def test_the_seed_decides_the_files_and_the_paper_holds_no_answer(tmp_path, caps
     seed = files["seed.txt"].strip()
     assert written(tmp_path / "b", *few, "--seed", seed) == files
     other = written(tmp_path / "c", *few, "--seed", "春 <b>")
-    assert set(other.values()).isdisjoint(files.values())
+    assert [name for name in files if other[name] == files[name]] == [".gitignore"]
 
     for template in read_templates([6, 16, 22]):
         question = draw_question(template, seed)

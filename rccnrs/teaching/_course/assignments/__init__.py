@@ -11,7 +11,7 @@ import jinja2
 import jupytext
 import nbformat
 
-from ..files import copy, new_folder
+from ..files import copy, private_folder
 from ..seeds import checked_seed, random_for
 from . import delays, inspections, offers, readmissions, routing
 
@@ -32,11 +32,11 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 def write_assignments(directory: Path, seed: str | None) -> None:
     seed = checked_seed(seed)
-    with new_folder(directory) as draft:
-        (draft / "seed.txt").write_text(f"{seed}\n", "utf-8")
+    with private_folder(directory, seed) as draft:
         settings = _TEMPLATES.get_template("nbgrader_config.py.jinja").render()
         (draft / "nbgrader_config.py").write_text(f"{settings}\n", "utf-8")
-        copy(Path(__file__).with_name("collecting.py"), draft / "collecting.py")
+        for plugin in ("collecting.py", "repairing.py"):
+            copy(Path(__file__).with_name(plugin), draft / plugin)
         (draft / "submitted").mkdir()
         for name in ASSIGNMENTS:
             write_assignment(draft / "source" / name, name, seed)

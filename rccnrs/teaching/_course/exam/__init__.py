@@ -7,7 +7,7 @@ from zlib import crc32
 
 import jinja2
 
-from ..files import new_folder
+from ..files import private_folder
 from ..seeds import checked_seed, random_for
 from .bank import bank_of
 from .drawing import draw_question
@@ -29,8 +29,7 @@ def write_exam(
     # Both documents carry this, so that nobody marks by another paper's scheme.
     code = crc32(" ".join(question.stem for question in questions).encode()) % 10_000
 
-    with new_folder(directory) as draft:
-        (draft / "seed.txt").write_text(f"{seed}\n", "utf-8")
+    with private_folder(directory, seed) as draft:
         for name, is_scheme in [("paper", False), ("marking-scheme", True)]:
             html = page.render(
                 questions=questions, minutes=minutes, code=code, is_scheme=is_scheme

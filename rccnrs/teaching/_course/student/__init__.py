@@ -17,6 +17,8 @@ def make_standalone(folder: Path) -> None:
             copy(source, folder / "src" / source.relative_to(PACKAGE.parent))
     for source in (root / "LICENSE", _HERE / "README.md"):
         copy(source, folder / source.name)
+    # The pages' downloads go by its list of the book's own files.
+    copy(root / "pyproject.toml", folder / "src/rccnrs/_book/pyproject.toml")
 
     # uv accepts the lock only for the requirements that it was made from.
     requirements, _ = (root / "pyproject.toml").read_text("utf-8").split("[tool.uv]")

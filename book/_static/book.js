@@ -1,4 +1,4 @@
-// Keeps the pages readable on a small screen, and their search results free of TeX.
+// Keeps the pages readable on a small screen.
 
 const MAY_SCROLL = [
   ".highlight > pre",
@@ -50,27 +50,15 @@ function offerEnlarging(image) {
   }).observe(image);
 }
 
-// A result quotes the page's prose: no formula, no code and no solution.
-function tidySearchResults(search) {
-  const htmlToText = search.htmlToText;
-  search.htmlToText = (source, anchor) => {
-    const page = new DOMParser().parseFromString(source, "text/html");
-    for (const formula of page.querySelectorAll("span.math")) {
-      const tex = formula.textContent.slice(2, -2);
-      formula.textContent = /[\\_^]/.test(tex) ? "…" : tex;
-    }
-    const unquotable = "div.math, .cell, details, form, .onlyprint";
-    for (const part of page.querySelectorAll(unquotable)) part.remove();
-    // A term's anchor is empty, so quote the paragraph that holds it.
-    const isTerm = anchor?.startsWith("#term-");
-    const paragraph = isTerm && page.querySelector(`p:has(${anchor})`);
-    if (paragraph) return paragraph.textContent;
-    return htmlToText(page.documentElement.outerHTML, anchor);
-  };
+// On a phone the contents open over the page, and would hide the place that was chosen.
+function closeOnChoice(contents) {
+  contents.addEventListener("click", ({ target }) => {
+    if (target.closest("a[href]")) contents.close();
+  });
 }
 
 document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(MAY_SCROLL).forEach(signScrolling);
   document.querySelectorAll(".cell_output figure > img").forEach(offerEnlarging);
-  if (typeof Search !== "undefined") tidySearchResults(Search);
+  document.querySelectorAll("dialog[id$='sidebar-modal']").forEach(closeOnChoice);
 });

@@ -9,6 +9,7 @@ import nbformat
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted((ROOT / "book").glob("[0-9]*.ipynb"))
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
+NOTEBOOKS = [path for page in PAGES if (path := ROOT / f"{page}.ipynb").is_file()]
 
 
 def code_cells(path):

@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pytest
 from checkout import ROOT
+from fingers import centre_of, swipe
 from playwright.sync_api import expect
 from scipy.special import expit
 
@@ -233,23 +234,6 @@ def test_the_opening_cutoff_gives_way_to_the_scores_own(show):
     assert numbers_on(board)["cutoff"] == 1
 
 
-def swipe(page, x, y, across, down):
-    """A real finger's swipe, in steps of 20 pixels at the most."""
-    finger = page.context.new_cdp_session(page)
-    for step in range(7):
-        point = {"x": x + across * step / 6, "y": y + down * step / 6}
-        kind = "touchMove" if step else "touchStart"
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        page.evaluate("new Promise(requestAnimationFrame)")
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
-def centre_of(element):
-    element.evaluate("e => e.scrollIntoView({block: 'center'})")
-    box = element.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
 @pytest.fixture
 def long_page(show, page):
     board = show(SWEEPS["graded"])
@@ -268,6 +252,60 @@ def test_scrolling_from_a_chart_changes_nothing(long_page, page, chart):
     assert page.evaluate("scrollY") > top
     assert numbers_on(long_page) == before
     expect(cheapest).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("name", ["Cost of a miss", "Prevalence"])
+def test_a_slider_ignores_a_swipe_and_follows_a_drag_or_a_tap(long_page, page, name):
+    slider = long_page.get_by_role("slider", name=name)
+    box = long_page.get_by_role("spinbutton", name=name)
+    before = numbers_on(long_page), slider.input_value(), box.input_value()
+    for across in (-30, 0, 40):
+        x, y = centre_of(slider)
+        top = page.evaluate("scrollY")
+        swipe(page, x + across, y, 12, -120)
+        assert page.evaluate("scrollY") > top
+        assert (
+            numbers_on(long_page),
+            slider.input_value(),
+            box.input_value(),
+        ) == before
+
+    x, y = centre_of(slider)
+    swipe(page, x, y, 50, 4)
+    assert float(box.input_value()) > 2 * float(before[2])
+    page.touchscreen.tap(x - 50, y)
+    assert float(box.input_value()) < float(before[2]) / 2
+
+
+def test_a_passing_swipe_that_lands_on_the_dot_scrolls(long_page, page):
+    before = numbers_on(long_page)
+    x, y = centre_of(long_page.locator("svg.roc .dot"))
+    top = page.evaluate("scrollY")
+    swipe(page, x, y, 5, -120)
+    assert page.evaluate("scrollY") > top
+    assert numbers_on(long_page) == before
+
+
+def test_a_board_of_probabilities_ends_at_1_and_says_only_what_it_draws(show, page):
+    models = {n: evaluation.sweep(TRUTH, SCORES["graded"].round(n)) for n in (1, 2)}
+    board = show(models, panels=["cost"])
+    chart = board.locator("svg.scores")
+    expect(board.locator(".remark")).to_contain_text("Grey curves")
+    expect(board.locator("svg.cost .other")).to_have_count(1)
+    bars, grid = chart.locator(".bars").first, chart.locator(".grid").first
+    assert grid.bounding_box()["width"] > 0.95 * bars.bounding_box()["width"]
+    end = grid.bounding_box()["x"] + grid.bounding_box()["width"]
+    assert end - place_of(chart, "1")[0] < 10
+
+    line = chart.locator(".cutoff").bounding_box()
+    above, below = (chart.get_by_text(sign).bounding_box() for sign in "▲▼")
+    assert above["y"] + above["height"] < line["y"]
+    assert line["y"] + line["height"] < below["y"] + 3
+    page.mouse.click(end + 4, line["y"] + 20)
+    expect(board.locator("output")).to_have_text("Flag nobody")
+
+    apart = {"p": models[1], "logit": evaluation.sweep(TRUTH, SCORES["graded"] * 9)}
+    expect(show(apart, panels=["cost"]).locator(".remark")).not_to_contain_text("Grey")
 
 
 def test_dragging_the_dot_up_the_curve_does_not_scroll(long_page, page):

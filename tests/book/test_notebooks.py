@@ -13,6 +13,7 @@ from itertools import pairwise
 import nbformat
 import pytest
 from checkout import CHAPTERS, PAGES, ROOT, code_cells, saved_outputs, tags
+from refresh import BLANKS, blanks
 
 from rccnrs.cli import main
 
@@ -49,6 +50,10 @@ def test_every_cell_was_run_in_order_and_cleanly(path):
         for html in shown(cell, "text/html")
         if "<td>...</td>" in html
     ]
+
+
+def test_the_blanks_are_those_of_the_chapters():
+    assert json.loads(BLANKS.read_bytes()) == blanks(), "Run refresh.py."
 
 
 def test_the_start_page_lists_every_chapter_by_its_title():

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 from checkout import CHAPTERS, PAGES, ROOT, saved_outputs
+from fingers import centre_of, swipe
 from playwright.sync_api import expect
 
 from rccnrs import teaching
@@ -243,16 +244,68 @@ def test_a_download_from_disk_brings_the_files_that_it_reads(site, page):
     [
         ("sensitivity", "Confusion"),
         ("p-value", "difference"),
+        ("p value", "difference"),
         ("AUC", "ROC"),
+        ("F1", "F-beta"),
         ("fairness", "For whom"),
+        ("equalized odds", "For whom"),
         ("threshold", "Precision"),
+        ("SMOTE", "Rare classes"),
     ],
 )
 def test_search_leads_first_to_the_definition(served, page, term, chapter):
-    page.goto(f"{served}/search.html?q={term}")
+    first = search(page, served, term).first
+    expect(first.locator("a")).to_contain_text(chapter)
+    word = re.compile(term.replace(" ", ".").replace("z", "s"), re.IGNORECASE)
+    expect(first.locator(".context")).to_contain_text(word)
+    quoted = page.locator("ul.search").inner_text()
+    assert re.findall(r"\\|zipped|\.pdf", quoted) == []
+    first.locator("a").tap()
+    expect(page.locator("p:has(:target)")).to_be_in_viewport()
+
+
+def search(page, served, words):
+    page.goto(f"{served}/search.html?q={words}")
     expect(page.locator(".search-summary")).to_contain_text("finished")
     page.wait_for_load_state("networkidle")
-    first = page.locator("ul.search li").first
-    expect(first.locator("a")).to_contain_text(chapter)
-    expect(first.locator(".context")).to_contain_text(term)
-    assert "\\" not in page.locator("ul.search").inner_text()
+    return page.locator("ul.search li")
+
+
+def test_every_term_of_the_glossary_leads_first_to_its_chapter(served, page):
+    glossary = (ROOT / "book/reference/glossary.md").read_text("utf-8")
+    lines = re.findall(r"(?m)^\| (.+?) \|.*\(\.\./(.+)\.ipynb\) \|$", glossary)
+    wanted = {t: f"book/{name}" for cell, name in lines for t in cell.split(", ")}
+    wanted |= {"F1 score": "book/04-f-beta", "mcnemar": "book/12-difference"}
+    search(page, served, "kappa")
+    first = """terms => terms.map(
+      term => Search._performSearch(...Search._parseQuery(term)).at(-1)[0])"""
+    assert dict(zip(wanted, page.evaluate(first, list(wanted)), strict=True)) == wanted
+
+
+def test_a_hit_on_any_other_word_opens_at_that_word(served, page):
+    hit = search(page, served, "RandomOverSampler").filter(has_text="Rare classes")
+    hit.locator("a").tap()
+    paragraph = page.locator("article p", has_text="RandomOverSampler")
+    expect(paragraph).to_be_in_viewport(timeout=30_000)
+
+
+def test_a_swipe_from_an_explorers_slider_only_scrolls(site, page):
+    open_page(page, site, "book/04-f-beta")
+    slider = page.locator(".rccnrs-explorer").first.get_by_role("slider")
+    before, (x, y) = slider.input_value(), centre_of(slider)
+    top = page.evaluate("scrollY")
+    swipe(page, x + 90, y, 10, -120)
+    assert (page.evaluate("scrollY") > top, slider.input_value()) == (True, before)
+
+
+def test_on_a_phone_the_contents_close_and_a_route_can_be_hit(site, page):
+    open_page(page, site, "book/index")
+    links = page.locator("#routes-through-it td a").all()
+    assert (
+        min(min(link.bounding_box()[s] for s in ("width", "height")) for link in links)
+        >= 24
+    )
+    page.locator("button.secondary-toggle:visible").tap()
+    page.locator("dialog[open]").get_by_role("link", name="Notation").tap()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Notation")).to_be_in_viewport()

@@ -10,11 +10,13 @@ from ..._base.probabilities import are_probabilities
 from ..._base.text import show_cutoff
 from ..._base.types import Array, Floats
 from ...evaluation import Sweep, roc_hull
-from .._plots.curves import histogram_edges, with_a_bar_beyond
+from .._plots.curves import histogram_edges
 
 # A bar that holds more distinct scores than this, and over half of them all, is too
 # crowded to drag through.
 _FEW_SCORES = 20
+# No probability is above 1, so the bar of those at 1 spans no values on its axis.
+_NO_WIDTH = 1e-12
 
 
 def describe_model(
@@ -75,8 +77,16 @@ def _histograms(swept: Sweep) -> dict[str, Any]:
     is_uneven = bool(fullest > max(len(scores) / 2, _FEW_SCORES))
     if is_uneven:
         edges, ticks = _edges_by_rank(swept)
-    if scores[0] >= edges[-1]:
-        edges = with_a_bar_beyond(edges)
+    # A score on the last edge is flagged there, so its bar must lie to the right.
+    has_bar_of_ones = are_probabilities(scores) and bool(scores[0] == edges[-1] == 1)
+    if has_bar_of_ones:
+        edges = np.append(edges, 1 + _NO_WIDTH)
+        ticks = np.append(ticks[ticks < 1], 1 + _NO_WIDTH / 2)
+    elif scores[0] >= edges[-1]:
+        beyond = 2 * edges[-1] - edges[-2]
+        edges = np.append(
+            edges, min(beyond, 1) if are_probabilities(scores) else beyond
+        )
     edges = np.array(_compactly(edges), float)  # So that 0.3 opens the bar from 0.3.
 
     def bars(totals: Floats) -> list[float]:
@@ -86,6 +96,7 @@ def _histograms(swept: Sweep) -> dict[str, Any]:
 
     return {
         "areProbabilities": are_probabilities(scores),
+        "hasBarOfOnes": has_bar_of_ones,
         "isUneven": is_uneven,
         "ticks": _compactly(ticks),
         "edges": _compactly(edges),

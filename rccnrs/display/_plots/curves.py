@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..._base.checks import sweeps_by_name
+from ..._base.probabilities import are_probabilities
 from ..._base.types import Floats
 from ...evaluation import Sweep, compare_curves, roc_hull
 from .names import as_labels, as_typed, both_names
@@ -243,7 +244,11 @@ def plot_scores(swept: Sweep, *, ax: Axes | None = None) -> Axes:
     """
     ax = axes_or_new(ax)
     scores = swept.cutoffs.astype(float)
-    edges = with_a_bar_beyond(histogram_edges(scores))
+    edges = histogram_edges(scores)
+    # A score on the last edge is flagged there, so its bar lies to the right, if a
+    # score can.
+    if (beyond := 2 * edges[-1] - edges[-2]) <= 1 or not are_probabilities(scores):
+        edges = np.append(edges, beyond)
     positive, negative = as_labels(both_names(swept.pos_label, swept.neg_label), 30)
     handles = []
     for totals, sign, colour, label in [
@@ -270,11 +275,6 @@ def histogram_edges(scores: Floats) -> Floats:
         room = max(0.5, 1e-9 * abs(high))
         low, high = low - room, high + room
     return np.linspace(low, high, _BARS + 1)
-
-
-def with_a_bar_beyond(edges: Floats) -> Floats:
-    """A score on the last edge is flagged there, so its bar must lie to the right."""
-    return np.append(edges, 2 * edges[-1] - edges[-2])
 
 
 def plot_deferral(

@@ -102,7 +102,7 @@ def plot_explanation(
     if figure is None:
         import matplotlib.pyplot as plt  # Only now, as importing it picks a backend.
 
-        size = (2.8 + 1.1 * table.shape[1], 0.9 + 0.38 * len(table))
+        size = (2.8 + 1.1 * table.shape[1], 0.9 + 0.46 * len(table))
         figure = plt.figure(figsize=size, layout="constrained")
 
     widths = [table.shape[1], 1.2]
@@ -116,9 +116,7 @@ def _draw_values(ax: Axes, table: pd.DataFrame, agrees: pd.Series) -> None:
     facts, values = table[:2], table[_N_HEADINGS:]
     # Two values that differ must not be cut to the same words.
     lines = [table.columns, *facts.to_numpy(), *values.to_numpy()]
-    cells = pd.DataFrame(
-        [as_labels(line, 10, 2) for line in lines], None, table.columns
-    )
+    cells = pd.DataFrame([as_labels(line, 9, 3) for line in lines], None, table.columns)
     for place, name in enumerate(table):
         is_past = name in agrees
         ink = (BLUE if agrees[name] else RED) if is_past else "black"

@@ -31,7 +31,7 @@ STYLE: dict[Any, Any] = {
     "figure.dpi": 100,
     "figure.figsize": (6.2, 3.6),
     "font.size": 12,
-    "legend.edgecolor": "none",
+    "legend.edgecolor": _FAINT,  # Or its markers would pass for data.
     "legend.fontsize": 11,
     "legend.framealpha": 0.85,
 }

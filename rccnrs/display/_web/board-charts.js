@@ -5,14 +5,12 @@ import { briefly, Plot, ticksUpTo } from "./board-plot.js";
 
 const UNIT = { range: [0, 1], ticks: [0, 0.5, 1] };
 
-// There is room beyond the highest score, so that a drag can flag nobody.
-function scoreAxis({ edges, ticks }, label) {
-  return { range: [...edges, 2 * edges.at(-1) - edges.at(-2)], ticks, label };
-}
+const scoreAxis = ({ edges, ticks }, label) => ({ range: edges, ticks, label });
 
-// A cut-off under the pointer flags the same rows as the next score up.
+// A cut-off under the pointer flags the same rows as the next score up. Past the highest
+// score, and past the end of the axis, that is nobody.
 const gapUpTo = (plot, cutoffs) => (stop, pointer) => {
-  const gap = plot.x(cutoffs[stop]) - pointer.x;
+  const gap = stop ? plot.x(cutoffs[stop]) - pointer.x : Number.MAX_VALUE;
   return gap < 0 ? Infinity : gap;
 };
 
@@ -46,14 +44,17 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
   const above = positives.map((rows) => rows * up);
   const below = negatives.map((rows) => -rows * down);
   const tallest = Math.max(...above, ...below.map(Math.abs));
-  const high = Math.max(...above) + 0.2 * tallest;
-  const low = Math.min(...below) - 0.2 * tallest;
+  const [, firstTick] = ticksUpTo(tallest);
+  const high = Math.max(...above, firstTick);
+  const low = Math.min(...below, -firstTick);
   const ticks = [...new Set(ticksUpTo(tallest).flatMap((tick) => [tick, -tick]))];
-  const plot = new Plot(canvas, "", scoreAxis(model, "Score (bars count rows)"), {
+  const yAxis = {
     range: [low, high],
     ticks: ticks.filter((tick) => low <= tick && tick <= high),
     show: (tick) => briefly(tick > 0 ? tick / up : -tick / down),
-  });
+  };
+  const xAxis = scoreAxis(model, "Score (bars count rows)");
+  const plot = new Plot(canvas, "", xAxis, yAxis, 16);
 
   function addBars(heights, style) {
     const corners = heights.flatMap((height, bar) => [
@@ -69,13 +70,14 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
     [addBars(above, "positive"), model.positives, model.tp],
     [addBars(below, "negative"), model.negatives, model.fp],
   ];
-  const [x, top, bottom] = [plot.right - 14, plot.top + 12, plot.bottom - 4];
+  // The classes are named beyond the ends of the cut-off's line, wherever that goes.
   const taller = (times) => (times > 1 ? ` (drawn ${times} times taller)` : "");
-  plot.text(`▲ ${classes[0]}${taller(up)}`, x, top, "end");
-  plot.text(`▼ ${classes[1]}${taller(down)}`, x, bottom, "end");
-  const line = plot.add("line", { y1: plot.top - 4, y2: plot.bottom, class: "cutoff" });
-  const knob = plot.add("circle", { cy: plot.top - 9, r: 11, class: "dot" });
-  const arrows = plot.text("↔", 0, plot.top - 4.5, "middle arrows");
+  plot.text(`▲ ${classes[0]}${taller(up)}`, plot.right, 13, "end");
+  plot.text(`▼ ${classes[1]}${taller(down)}`, plot.right, plot.bottom - 1, "end");
+  const ends = { y1: plot.top - 4, y2: plot.y(low) + 2 };
+  const line = plot.add("line", { ...ends, class: "cutoff" });
+  const knob = plot.add("circle", { cy: plot.top - 11, r: 11, class: "dot" });
+  const arrows = plot.text("↔", 0, plot.top - 6.5, "middle arrows");
   return {
     move(stop, cutoff) {
       const at = plot.x(cutoff);
@@ -111,7 +113,7 @@ function rocChart(canvas, { counts, others }) {
   const point = (each) => [rate("fpr")(each), rate("recall")(each)];
   plot.line([0, 0], [1, 1], "guide");
   plot.text("guessing", plot.x(0.45), plot.y(0.3), "small");
-  for (const other of others) plot.curve(other.map(point), "other");
+  for (const other of others) plot.curve(other.counts.map(point), "other");
   plot.curve(counts.map(point), "chosen");
   return dotOnCurve(plot, counts.map(point));
 }
@@ -127,13 +129,14 @@ function prChart(canvas, { counts, others, controls }) {
     plot.line([0, 0], [1, 1], "guide");
     plot.text("P = R", plot.x(0.84), plot.y(0.9), "small end");
   }
-  for (const other of others) plot.curve(precisionRecallPath(other), "other");
+  for (const other of others) plot.curve(precisionRecallPath(other.counts), "other");
   plot.curve(precisionRecallPath(counts), "chosen");
   return dotOnCurve(plot, counts.map(point));
 }
 
-function costChart(canvas, { model, cutoffs, counts, costs, weights }) {
-  const values = counts.map((each) => measureOf(each, { name: "cost" }, costs));
+function costChart(canvas, { model, cutoffs, counts, others, costs, weights }) {
+  const costsOf = (all) => all.map((each) => measureOf(each, { name: "cost" }, costs));
+  const values = costsOf(counts);
   const ticks = ticksUpTo(values.reduce((a, b) => Math.max(a, b)));
   const yAxis = { range: [0, ticks.at(-1)], ticks };
   const plot = new Plot(canvas, "Cost per row", scoreAxis(model, "Cut-off"), yAxis);
@@ -147,11 +150,17 @@ function costChart(canvas, { model, cutoffs, counts, costs, weights }) {
     plot.text(words, plot.x(byFormula) + shift, plot.top + 12, `small ${side}`);
   }
   // A stop's counts hold from its own score down to the next.
-  const steps = values.flatMap((value, stop) => [
-    [cutoffs[stop], value],
-    [cutoffs[stop + 1] ?? -Infinity, value],
-  ]);
-  plot.curve(steps, "chosen");
+  const steps = (cutoffs, values) =>
+    values.flatMap((value, stop) => [
+      [cutoffs[stop], value],
+      [cutoffs[stop + 1] ?? -Infinity, value],
+    ]);
+  // Other scores than probabilities need not share an axis.
+  for (const other of model.areProbabilities ? others : []) {
+    if (!other.model.areProbabilities) continue;
+    plot.curve(steps(other.model.cutoffs.map(Number), costsOf(other.counts)), "other");
+  }
+  plot.curve(steps(cutoffs, values), "chosen");
   const moveDot = plot.dot();
   return {
     move: (stop, cutoff) => moveDot([cutoff, values[stop]]),

@@ -1,6 +1,7 @@
 // The decision board's parts that are not charts: numbers to read, and fields to set.
 import { measureOf } from "./board-numbers.js";
 import { html } from "./dom.js";
+import { onSlide } from "./dragging.js";
 
 function showNumber(value) {
   if (Number.isNaN(value)) return "undefined";
@@ -102,7 +103,7 @@ function field(label, { toSlider, fromSlider, allows, wanted }, onChange) {
     fault.textContent = "";
     onChange(value);
   }
-  slider.addEventListener("input", followSlider);
+  onSlide(slider, followSlider);
   box.addEventListener("keydown", (event) => {
     const steps = { ArrowUp: 5, ArrowDown: -5 }[event.key];
     if (!steps) return;

@@ -19,24 +19,25 @@ export function ticksUpTo(top) {
 
 export class Plot {
   // An axis is { range, ticks }. The x axis also has a label, and the y axis may have
-  // a `show` function for its ticks. The title names the y axis.
-  constructor(canvas, title, xAxis, yAxis) {
+  // a `show` function for its ticks. The title names the y axis, and `legendRoom` is in
+  // pixels, above and below the y axis.
+  constructor(canvas, title, xAxis, yAxis, legendRoom = 0) {
     const { width, height } = canvas.getBoundingClientRect();
     const show = yAxis.show ?? briefly;
     const longest = Math.max(...yAxis.ticks.map((tick) => show(tick).length));
     this.canvas = canvas;
     this.left = Math.max(MARGIN.left, 10 + 7 * longest);
     this.right = width - MARGIN.right;
-    this.top = MARGIN.top;
+    this.top = MARGIN.top + legendRoom;
     this.bottom = height - MARGIN.bottom;
     this.x = scale(xAxis.range, this.left, this.right);
-    this.y = scale(yAxis.range, this.bottom, this.top);
+    this.y = scale(yAxis.range, this.bottom - legendRoom, this.top);
 
     canvas.replaceChildren();
     this.text(title, 2, 14, "title");
     this.text(xAxis.label, (this.left + this.right) / 2, height - 5, "middle");
     for (const tick of yAxis.ticks) {
-      this.line([xAxis.range[0], tick], [xAxis.range[1], tick], "grid");
+      this.line([xAxis.range[0], tick], [xAxis.range.at(-1), tick], "grid");
       this.text(show(tick), this.left - 5, this.y(tick) + 4, "end");
     }
     const room = (this.right - this.left) / xAxis.ticks.length;

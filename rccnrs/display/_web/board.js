@@ -65,9 +65,9 @@ class Board {
       const { distance } = this.charts.get(name);
       this.moveTo(stopWithLeast(this.counts, (_, stop) => distance(stop, pointer)));
     };
-    onDrag(canvas, follow, () =>
-      this.slider.focus({ preventScroll: true, focusVisible: false }),
-    );
+    const finish = () =>
+      this.slider.focus({ preventScroll: true, focusVisible: false });
+    onDrag(canvas, follow, finish, () => this.slider.matches(":focus"));
     return canvas;
   }
 
@@ -179,7 +179,7 @@ class Board {
       model,
       cutoffs: model.cutoffs.map(Number),
       counts: this.counts,
-      others: others.map(countsOf),
+      others: others.map((other) => ({ model: other, counts: countsOf(other) })),
       costs: this.costs,
       weights: weightsAt(model, this.prevalence),
       classes: data.classes,
@@ -198,7 +198,7 @@ class Board {
     const { cutoffs, nScores } = this.model;
     const nKept = cutoffs.length - 1;
     const remarks = ["Drag on a chart, or click it and use the arrow keys."];
-    if (this.offers("model") && this.data.models.length > 1 && this.canvases.size > 1) {
+    if (this.element.querySelector(".other")) {
       remarks.push("Grey curves are the other models.");
     }
     if (this.canvases.has("cost") && this.model.areProbabilities) {
@@ -206,6 +206,9 @@ class Board {
         "The formula gives the cheapest cut-off for scores that are true probabilities.",
       );
       if (this.prevalence !== null) remarks.push("It is adjusted for the prevalence.");
+    }
+    if (this.model.hasBarOfOnes) {
+      remarks.push("The last bar holds the scores of exactly 1.");
     }
     if (this.model.isUneven) {
       remarks.push("The score axis is stretched where the scores are crowded.");

@@ -1,5 +1,6 @@
 // A slider over pictures that were drawn beforehand.
 import { button, cover, html } from "./dom.js";
+import { onSlide } from "./dragging.js";
 
 export function mount(host, style, { control, description, start, frames }) {
   const last = frames.length - 1;
@@ -28,7 +29,7 @@ export function mount(host, style, { control, description, start, frames }) {
     enlarge.hidden = picture.clientWidth >= image.naturalWidth;
   }
 
-  slider.addEventListener("input", show);
+  onSlide(slider, show);
   image.addEventListener("click", toggleSize);
   image.addEventListener("load", offerEnlarging);
   new ResizeObserver(offerEnlarging).observe(picture);

@@ -11,9 +11,13 @@ const FROM_DISK =
 const NO_RUNTIME =
   'This site has no Python for its labs. Its owner can add it with "rccnrs runtime".';
 const HOW_TO_EXPLORE =
-  "Your functions get NumPy arrays. To try an input of your own, call one with " +
-  "np.array([...]) and print the result. A value on the last line is shown too, so " +
-  "end with lab.data to see the real data.";
+  "Your functions get NumPy arrays, and one with a name like is_positive holds True " +
+  "and False. To try an input of your own, call a function with np.array([...]) and " +
+  "print the result. A value on the last line is shown too, so end with lab.data to " +
+  "see the real data.";
+const STOPPED =
+  "Stopped. Your code is kept. A check takes seconds, so look for a loop that never " +
+  "ends. A print inside it shows what fails to change.";
 const KEYS = "Shift+Enter runs the code. Tab indents, and Esc then Tab moves on.";
 
 // A stored lab has the code, and then the code that last passed, if that differs.
@@ -55,7 +59,9 @@ class LabPanel {
       this.open.textContent = lab ? "Go on with the lab" : "Open the lab";
       this.editor?.load(lab?.values[0] ?? this.starter);
       this.restore.hidden = !(lab?.values.length > 1);
-      if (!this.isRunning) this.tell(lab?.isDone ? "You have passed this lab." : "");
+      if (this.isRunning) return;
+      this.output.replaceChildren();
+      this.tell(lab?.isDone ? "You have passed this lab." : "");
     });
   }
 
@@ -79,7 +85,7 @@ class LabPanel {
     const [onChange, onRun] = [() => this.keep(), () => this.runCode()];
     this.editor = new Editor(this.box, onChange, onRun);
     this.follow();
-    this.box.append(Work.element("p", { className: "help" }, KEYS));
+    this.box.append(Work.element("p", { className: "help keys" }, KEYS));
     this.cell.hidden = true;
     this.buttons.replaceChildren(
       this.run,
@@ -123,16 +129,24 @@ class LabPanel {
     if (hasEnded) this.setRunning(false);
     if (passed) this.keep(this.source);
     if (passed !== undefined) this.tellVerdict(passed, needed);
+    if (hasEnded) this.showReply();
   }
 
   tellVerdict(passed, needed) {
     this.tell(passed ? "Passed." : "Not passed yet.", passed ? "right" : "wrong");
-    if (passed) this.hints.replaceChildren();
     for (const [place, page] of needed.entries()) {
       const name = `lab ${Number.parseInt(page, 10)}`;
       const link = Work.element("a", { href: `${page}.html#the-lab` }, name);
       this.status.append(place ? ", then " : " First do ", link);
     }
+    if (needed.length) this.status.append(".");
+  }
+
+  // Unless the reader has meanwhile gone elsewhere on the page.
+  showReply() {
+    const { top, bottom } = this.buttons.parentElement.getBoundingClientRect();
+    if (top > innerHeight || bottom < 0) return;
+    this.screen.scrollIntoView({ block: "nearest", behavior: "instant" });
   }
 
   // The newest line stays in sight, since the verdict comes last.
@@ -147,6 +161,7 @@ class LabPanel {
   runCode() {
     if (this.isRunning) return;
     this.source = this.editor.code;
+    this.hints.replaceChildren();
     this.ask({ source: this.source, earlierLabs: codeOfEachLab() }, this.output);
     if (this.progress.hidden) this.tell("Running.");
   }
@@ -162,7 +177,7 @@ class LabPanel {
   }
 
   stopCode() {
-    if (this.isRunning) this.halt("Stopped. Your code is kept.");
+    if (this.isRunning) this.halt(STOPPED);
   }
 
   halt(message) {
@@ -185,6 +200,8 @@ class LabPanel {
   replaceCode(code, name) {
     if (confirm(`Replace your code with ${name}? Undo brings it back.`)) {
       this.editor.code = code;
+      for (const part of [this.hints, this.output]) part.replaceChildren();
+      this.tell("");
       this.run.focus();
     }
   }

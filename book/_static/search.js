@@ -35,7 +35,11 @@ function leadToMentions(search) {
     const terms = Object.keys(search._index.indexentries);
     const alike = terms.filter((each) => spellingOf(each) === spellingOf(query));
     const term = alike.includes(query.toLowerCase()) ? query : (alike[0] ?? query);
-    const results = performSearch(term, stems, ...others);
+    const all = performSearch(term, stems, ...others);
+    // The best result is the last. Of those that look alike, only that one is kept.
+    const titleOf = ([page, title]) => `${page} ${title}`;
+    const last = new Map(all.map((result) => [titleOf(result), result]));
+    const results = all.filter((result) => last.get(titleOf(result)) === result);
     const find = FIND + encodeURIComponent([...stems].join(" "));
     for (const result of results) result[2] ||= stems.size ? find : "";
     return results;

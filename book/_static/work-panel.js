@@ -28,7 +28,8 @@ function workPanel() {
   chooser.onchange = async () => {
     const [file] = chooser.files;
     await loadWork(file).then(
-      (n) => tell(`Loaded ${n} answer${n === 1 ? "" : "s"} from ${file.name}.`),
+      (n) =>
+        tell(`Loaded your work on ${n} task${n === 1 ? "" : "s"} from ${file.name}.`),
       ({ message }) =>
         tell(`That file was not loaded: ${message}. Nothing has changed.`),
     );

@@ -63,7 +63,7 @@ class Lab:
             print("Your functions passed their last check, so no hint is needed.")
             return
         if self.chapter not in last_verdicts:
-            say("Run the check, and the hints will turn to the function that fails.\n")
+            say("After a check, the hints are on the function that failed it.\n")
         task = next((t for t in self.tasks if t.name == verdict.stuck_on), None)
         task = task or self.tasks[0]
         _n_hints_asked[task.name] += 1
@@ -105,4 +105,5 @@ def _ask_for_earlier_labs(faults: dict[int, str]) -> None:
     print(indent(faults[first], "    "))
     then = "".join(f", then lab {chapter}" for chapter in later)
     say(f"Open lab {first} and run it until it passes{then}.")
-    show_links({f"Lab {n}": library.notebook_of(n) for n in faults})
+    places = {n: f"{library.notebook_of(n)}#{read_key(n)['anchor']}" for n in faults}
+    show_links({f"Lab {n}": place for n, place in places.items()})

@@ -12,15 +12,19 @@ from typing import Any
 
 import numpy as np
 
+_NOT_AN_ARRAY = "A list does not work as an array does. Convert it with np.array."
 _ERRORS = {
     r"NameError.*'np'": "Start with the line `import numpy as np`.",
     r"NameError|UnboundLocal": (
-        "Check the name's spelling, and that it gets a value before this line, in the "
-        "lab's own code. A web page has none of the chapter's variables."
+        "Check the name's spelling, and that it gets a value before this line. In "
+        "JupyterLab, run the cell that defines it. A web page has none of the "
+        "chapter's variables, and no helpers from other labs."
     ),
+    r"attribute 'trapz'": "NumPy now calls it np.trapezoid.",
     r"ModuleNotFound": "A web page has only NumPy and Python's own modules.",
     r"IndentationError|TabError": "Indent a block four spaces more than its head.",
-    r"SyntaxError": "Look for an open bracket or a missing colon, here or just above.",
+    r"triple-quoted": 'A docstring has lost its closing """, here or further up.',
+    r"SyntaxError": "Look for an open bracket or quote, or a missing colon, from here up.",
     r"NotImplementedError": "Delete the line `raise NotImplementedError`.",
     r"truth value of an array": (
         "`and`, `or`, `not`, `if` and `max` take one value at a time. For arrays use "
@@ -35,6 +39,7 @@ _ERRORS = {
     r"broadcast|shape mismatch|inhomogeneous|did not match|must match|mismatch in": (
         "Two arrays on that line differ in size. Print the .shape of each."
     ),
+    r"list indices .* not (list|tuple)|only integer scalar arrays": _NOT_AN_ARRAY,
     r"must be of integer|only integers|as an integer|indices must be": (
         "An index or a count must be a whole number, and / never gives one. Use //, "
         "int() or .astype(int)."
@@ -47,9 +52,7 @@ _ERRORS = {
         "The inputs are NumPy arrays, and not lists or pandas columns. list(values) "
         "makes a list of one."
     ),
-    r"TypeError.*('list'|sequence)|'list' object has no|only integer scalar arrays": (
-        "A list does not work as an array does. np.array(values) makes an array of one."
-    ),
+    r"TypeError.*('list'|sequence)|'list' object has no": _NOT_AN_ARRAY,
     r"positional argument": "Call each function with the arguments that its def lists.",
     r"RecursionError": "The function calls itself, and never stops.",
 }
@@ -139,6 +142,9 @@ def _relations_between(results: list[Any], expected: list[Any]) -> Iterator[str]
         for other in names:
             if all(map(_same, given, part(expected, other))):
                 yield f"It returns {other} in place of {name}. Mind their order."
+        # Two classes can differ in only one way, so that would say nothing.
+        if np.isin(np.concatenate(part(expected, name), None), [0, 1]).all():
+            continue
         for words, holds in _RELATIONS.items():
             with suppress(IndexError, ValueError):  # It may be of any shape.
                 if all(holds(*pair) for pair in wrong):

@@ -101,7 +101,7 @@ class Task:
         return [*hints[:1], "\n".join(example), *hints[1:]]
 
     def _how_to_begin(self) -> str:
-        arguments = self.cases[0]["arguments"]
+        arguments = self.cases[min(len(self.cases) // 4, 3)]["arguments"]
         advice = (
             f"{self.not_written} Your code replaces the line that raises an error. Its "
             "inputs are NumPy arrays or single numbers, and never lists. To try an "

@@ -7,6 +7,7 @@ another machine, or with another Python.
 
 import ast
 import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, partial
@@ -15,7 +16,7 @@ from typing import Any
 
 from . import keeping
 from .judging import KEYS, read_key, tasks_of
-from .showing import Silence, remember_source, say, where
+from .showing import Echo, Silence, remember_source, say, where
 
 Functions = dict[str, Callable[..., Any]]
 
@@ -41,7 +42,9 @@ def call(name: str, /, *arguments: Any, **options: Any) -> Any:
         look_again()
     if isinstance(found := _look_for(chapter), NotPassed):
         raise NotPassed(f"{name} is from lab {chapter}, which has not passed. {found}")
-    return found[name](*arguments, **options)
+    # In a check, an old print would pass for one of the function that is being tried.
+    with redirect_stdout(Silence() if isinstance(sys.stdout, Echo) else sys.stdout):
+        return found[name](*arguments, **options)
 
 
 @cache

@@ -12,8 +12,14 @@ from . import library as _library
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
-    if name.startswith("_") or name not in _library.chapter_of_each_function():
-        raise AttributeError(f"No lab asks for a function called {name}.")
+    # Tools probe a module for settings of their own.
+    if name.startswith(("_", "pytest")):
+        raise AttributeError(name)
+    if name not in _library.chapter_of_each_function():
+        raise ImportError(
+            f"No lab checks a function called {name}. If it is a helper of your own, "
+            "copy its code here."
+        )
     _library.look_again()
     # It is found when it is called, so that a chapter runs before its lab is begun.
     return partial(_library.call, name)

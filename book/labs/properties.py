@@ -59,7 +59,10 @@ def near_interval(
     ratio = (ends[1] - ends[0]) / (high - low)
     cause = "It is in the wrong place. Is each resample's figure of all its rows?"
     if ratio < 0.93:
-        cause = "It is too narrow. Do you resample the right unit, and keep 95%?"
+        cause = (
+            "It is too narrow. Do you resample what the task says, and keep 95%? "
+            "np.percentile counts from 0 to 100."
+        )
     elif ratio > 1.07:
         cause = "It is too wide. With two models, do both get the same rows?"
     _require(

@@ -14,7 +14,7 @@ import numpy as np
 
 WIDTH = 76
 _MOST_PRINTED = 1_000  # Characters, in one case.
-_MOST_LINES = 20  # In all the cases of one function.
+_MOST_LINES = 8  # In all the cases of one function.
 # For each file of the reader's code, the earlier lab that it comes from, if any.
 _origins: dict[str, str] = {}
 

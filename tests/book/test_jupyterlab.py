@@ -149,3 +149,13 @@ def test_the_board_keeps_its_keys_and_needs_no_kernel(lab, page):
     page.keyboard.type("12")
     expect(board.locator("[data-count=tp]")).to_have_text("60")
     assert page.locator(".jp-CodeCell").count() == n_cells
+
+
+def test_a_reader_who_skips_a_lab_is_led_to_it(lab, page):
+    open_chapter(page, lab, "18-classifying.ipynb")
+    link = page.get_by_role("link", name="Lab 17", exact=True)
+    link.scroll_into_view_if_needed()
+    page.set_viewport_size({"width": 1300, "height": 900})
+    link.click()
+    heading = page.get_by_role("heading", name="Lab: hold the election")
+    expect(heading).to_be_in_viewport(**SLOW)

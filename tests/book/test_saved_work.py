@@ -55,7 +55,7 @@ def test_an_answer_outlasts_a_change_of_page_and_shows_in_the_contents(chapter):
 
 def test_a_file_of_version_1_opens_whole_and_stays_text(chapter):
     load(chapter, b"\xef\xbb\xbf" + VERSION_1.read_bytes().replace(b"\n", b"\r\n"))
-    expect(chapter.locator(".rccnrs-notice")).to_contain_text("Loaded 4 answers")
+    expect(chapter.locator(".rccnrs-notice")).to_contain_text("Loaded your work on 4")
     forms = chapter.locator(".rccnrs-exercise")
     expect(forms.first.locator("output")).to_have_text("Correct.")
     expect(forms.nth(1).locator("input").first).to_have_value("<img src=x>")

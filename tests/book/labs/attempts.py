@@ -49,6 +49,8 @@ ATTEMPTS = [
     (5, f"{AREA}y[len(y) / 2]", "Use //"),
     (5, f"{AREA}x and y", "For arrays use &"),
     (5, f"{AREA}x.index(0)", "not lists"),
+    (5, f"{AREA}list(x)[[0]]", "Convert it with np.array"),
+    (5, f"{AREA}np.trapz(y, x)", "np.trapezoid"),
     (5, f"{AREA}risk", "none of the chapter's variables"),
     (5, f"{AREA}exit()", "It stopped with an error"),
     (

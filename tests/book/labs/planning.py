@@ -80,6 +80,12 @@ def notebook_of(chapter):
     return BOOK / f"{re.search(rf'book/({chapter:02}-.+)', listed)[1]}.ipynb"
 
 
+def anchor_of(chapter):
+    """That of the lab's heading, in JupyterLab."""
+    heading = re.search(r'"## (Lab: .*?)\\n', notebook_of(chapter).read_text("utf-8"))
+    return heading[1].replace(" ", "-")
+
+
 def lab_cells(chapter):
     """The text of the reader's cell, and the definitions in the solution's."""
     cells = nbformat.read(notebook_of(chapter), 4).cells
@@ -215,6 +221,7 @@ def key_of(chapter):
         data = plain(plan.data())
     return {
         "notebook": notebook_of(chapter).name,
+        "anchor": anchor_of(chapter),
         "builds_on": list(plan.builds_on),
         "tasks": tasks,
         "data": data,

@@ -51,7 +51,7 @@ def voting():
     ("A[:, None] == B", "A[:, None] != B", "it counts the values that differ."),
 )
 def shared_counts(A, B):
-    return np.round(A.shape[1] * (1 - cdist(A, B, "hamming")))
+    return np.round(A.shape[1] * (1 - cdist(A, B, "hamming"))).astype(int)
 
 
 @task(
@@ -70,7 +70,8 @@ def shared_counts(A, B):
 )
 def needed_counts(X, y):
     m = X.shape[1]
-    return np.nan_to_num(np.round(m * rccnrs().fit(X, y).row_thresholds_), nan=m + 1)
+    needed = np.round(m * rccnrs().fit(X, y).row_thresholds_)
+    return np.nan_to_num(needed, nan=m + 1).astype(int)
 
 
 @task(

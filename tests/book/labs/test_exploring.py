@@ -41,7 +41,7 @@ def test_a_function_that_passes_shows_its_prints_within_a_limit(capsys):
     printed = capsys.readouterr().out
     assert printed.startswith("On case 1, area_under printed:\nwidth 0.")
     assert printed.endswith("\nWhat it prints on later cases is left out.\n")
-    assert printed.count("width") == 10
+    assert printed.count("width") == 4
 
 
 @pytest.mark.parametrize("least_size", [0, 20])

@@ -63,6 +63,14 @@ def test_a_lab_waits_and_gives_the_real_reason(earlier, reason, capsys):
     assert reason in capsys.readouterr().out
 
 
+def test_an_earlier_labs_helper_and_prints_stay_there(capsys):
+    chatty = SOLVED.replace("    is_rival =", "    print('old')\n    is_rival =")
+    assert run_in_page(18, source_of(18, ""), {17: chatty})["passed"]
+    assert "classify printed" not in capsys.readouterr().out
+    run_in_page(18, "from labs.mine import one", {17: source_of(17, UNTIDY)})
+    assert "copy its code here" in capsys.readouterr().out
+
+
 @pytest.fixture
 def book(tmp_path):
     shutil.copytree(BOOK / "labs", tmp_path / "labs", ignore=lambda *_: ["passed"])
@@ -85,7 +93,10 @@ def test_in_jupyterlab_what_passed_is_used_however_untidy(book):
     shutil.copy(notebook_of(17), book / "17-representatives-original.ipynb")
     waiting = outputs_of(book, source_of(19, ""))
     assert "In 17-representatives.ipynb: shared_counts is not written" in waiting
-    assert waiting.count("[Lab 17](17-representatives.ipynb) · [Lab 18](18-") == 1
+    assert (
+        waiting.count("(17-representatives.ipynb#Lab:-hold-the-election) · [Lab 18]")
+        == 1
+    )
 
     chapter = "import pandas as pd\nONE = pd.Series([1])"
     helper = "def plus_one(counts):\n    return pd.Series(counts).to_numpy() + ONE[0]"

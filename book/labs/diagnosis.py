@@ -24,7 +24,7 @@ _ERRORS = {
     r"ModuleNotFound": "A web page has only NumPy and Python's own modules.",
     r"IndentationError|TabError": "Indent a block four spaces more than its head.",
     r"triple-quoted": 'A docstring has lost its closing """, here or further up.',
-    r"SyntaxError": "Look for an open bracket or quote, or a missing colon, from here up.",
+    r"SyntaxError": "Look here and above for an open bracket or quote, or no colon.",
     r"NotImplementedError": "Delete the line `raise NotImplementedError`.",
     r"truth value of an array": (
         "`and`, `or`, `not`, `if` and `max` take one value at a time. For arrays use "

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .columns import as_columns
 from .labels import find_gaps
+from .matching import look_alikes, show_look_alikes
 from .tables import check_row_order
 from .types import Positions
 
@@ -20,7 +22,12 @@ def number_groups(groups: Any, n_rows: int, **beside: Any) -> Positions:
             f"{len(column)} values, of which {len(column) - n_named} are missing."
         )
     check_row_order(**beside, groups=groups)
-    codes: Positions = pd.factorize(column)[0]
+    codes, names = pd.factorize(column)
+    if column.dtype.kind in "OU" and (alike := look_alikes(names)):
+        raise ValueError(
+            f"groups has names that look alike: {show_look_alikes(alike)}. If they are "
+            "one group, write them alike. If not, number the groups."
+        )
     if not codes.any():
         raise ValueError("groups must name at least two groups, but there is one.")
-    return codes
+    return np.asarray(codes)

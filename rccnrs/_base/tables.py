@@ -1,5 +1,6 @@
 """A user's table, from any library: reading it, and pairing and taking its rows."""
 
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
@@ -33,23 +34,29 @@ def unmasked(values: Any) -> Array:
 
 
 def check_row_order(**named: Any) -> None:
-    """Refuse pandas objects that hold the same rows in different orders.
+    """Refuse pandas objects whose indexes show that their rows do not correspond.
 
-    Rows are paired by position, so such objects would be paired wrongly.
+    Rows are paired by position. An index from 0 to n - 1 names no rows, unless the
+    other holds the same numbers in another order.
     """
     indexes = {
-        name: values.index
+        name: part.index
         for name, values in named.items()
-        if isinstance(values, pd.Series | pd.DataFrame)
+        for part in (values.values() if isinstance(values, Mapping) else [values])
+        if isinstance(part, pd.Series | pd.DataFrame)
     }
-    for one, other in combinations(indexes, 2):
-        first, second = indexes[one], indexes[other]
-        if first.equals(second):
+    for (one, first), (other, second) in combinations(indexes.items(), 2):
+        if first.equals(second) or len(first) != len(second):
             continue
         if first.isin(second).all() and second.isin(first).all():
             raise ValueError(
                 f"{one} and {other} have the same index in different orders. Align "
                 f"them first, for instance with {other}.loc[{one}.index]."
+            )
+        if not any(map(pd.RangeIndex(len(first)).equals, (first, second))):
+            raise ValueError(
+                f"{one} and {other} name different rows in their indexes. Keep those "
+                "that they share, or to pair them by position, reset both indexes."
             )
 
 
@@ -117,3 +124,8 @@ def _as_series(series: Any) -> pd.Series:
     else:
         values = series.to_numpy()
     return pd.Series(values, name=series.name)
+
+
+def name_of(column: Any) -> str | None:
+    name = getattr(as_pandas(column), "name", None)
+    return None if name in (None, "") else str(name)

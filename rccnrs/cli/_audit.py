@@ -1,6 +1,5 @@
 """From a file of predictions to a saved report."""
 
-import re
 from argparse import Namespace
 from pathlib import Path
 from textwrap import fill
@@ -9,12 +8,15 @@ from typing import Any
 import pandas as pd
 
 from .. import evaluation
+from .._base.columns import as_amounts
 from .._base.labels import describe_classes
 from .._base.text import quoted
+from ..datasets._header import folded
+from ..datasets._table import Table
 from ..display import save_report
 from ..display._report.page import check_can_hold_report
-from ._messages import with_flags
-from ._table import read
+from ._file import open_table
+from ._models import Models, complete
 
 _FOR_TWO_CLASSES = [
     "positive",
@@ -27,65 +29,81 @@ _FOR_TWO_CLASSES = [
 ]
 
 
-def audit(options: Namespace) -> tuple[str, list[str], bool | None]:
-    """Write the report. Return a summary, the columns not judged, and if it passed."""
+def audit(options: Namespace) -> tuple[str, bool | None]:
+    """Write the report. Return a summary, and whether it passed."""
     output = _output_path(options)
-    table, truth = read(options)
-    has_two_classes = truth.nunique() == 2
-    if truth.nunique() > 2:
+    table = open_table(options)
+    truth = table[options.truth].labels()
+    classes = truth.unique().tolist()
+    if len(classes) < 2:
+        raise ValueError(f"Column {quoted(truth.name)} has only one class.")
+    if len(classes) > 2:
         _refuse_options_for_two_classes(options, truth)
-    positive = _positive_class(truth, options.positive) if has_two_classes else None
-    groups = table[options.groups] if options.groups else None
-    describing = {options.groups, options.weights, *(options.by or [])}
-    describing -= set(options.scores or [])
-    reading = evaluation.find_predictions(
-        table.drop(columns=table.columns.intersection(describing)),
-        truth,
-        positive,
-        scores=options.scores,
-        groups=groups,
-    )
+    positive = _positive_class(classes, options.positive) if len(classes) == 2 else None
+    free = _free_columns(table, options)
+    models = Models(table, classes, positive, free).named(options.scores)
 
-    shared = {
-        "groups": groups,
-        "sample_weight": table[options.weights] if options.weights else None,
-        "by": table[list(dict.fromkeys(options.by))] if options.by else None,
+    shared: dict[str, Any] = _about_the_rows(table, options) | {
         "separately": options.separately,
-        "baseline": options.baseline,
+        "baseline": _spelt_as_in(models, options.baseline),
         "margin": options.margin,
         "confidence": options.confidence,
         "progress": not options.quiet,
     }
     report: evaluation.Report | evaluation.MulticlassReport
-    if has_two_classes:
-        report = _two_classes(options, truth, reading.models, positive, shared)
+    if len(classes) == 2:
+        report = _two_classes(options, truth, models, positive, shared)
     else:
         measure = options.measure or "accuracy"
-        report = evaluation.multiclass_report(
-            truth, reading.models, measure=measure, **shared
-        )
-    as_read = list(map(with_flags, reading.lines(report.model)))
+        report = evaluation.multiclass_report(truth, models, measure=measure, **shared)
     save_report(
         report,
         output,
         title=f"Audit of {options.file.name}",
-        description="\n".join(filter(None, [options.description, *as_read])),
+        description=options.description,
         board=not options.no_board,
     )
 
     verdict, *points = report.advice
-    lines = [*as_read, "", verdict, *(f"- {point}" for point in points)]
+    lines = [f"Models: {', '.join(models)}.", "", verdict, *(f"- {p}" for p in points)]
     summary = "\n".join([*map(_wrapped, lines), "", f"The report is in {output}"])
-    return summary, [*reading.left_out, *filter(None, [options.groups])], report.passed
+    return summary, report.passed
+
+
+def _free_columns(table: Table, options: Namespace) -> list[str]:
+    """Those that no other flag than ``--scores`` names."""
+    truth = table.find(options.truth)
+    describing = filter(None, [options.groups, options.weights, *options.by])
+    taken = list(map(table.find, describing))
+    if truth in [*taken, *map(table.find, filter(table.has, options.scores or []))]:
+        raise ValueError(
+            f"{quoted(options.truth)} holds the truth, and can serve for nothing else."
+        )
+    return [name for name in table.names if name not in [truth, *taken]]
+
+
+def _about_the_rows(table: Table, options: Namespace) -> dict[str, Any]:
+    about: dict[str, Any] = {}
+    if options.groups:
+        names = complete(table[options.groups].labels())
+        about["groups"] = pd.Series(names.factorize()[0], names.index, name=names.name)
+    if options.weights:
+        weights = about["sample_weight"] = complete(table[options.weights].numbers())
+        as_amounts(f"Column {quoted(options.weights)}", weights.to_numpy())
+    if options.by:
+        about["by"] = {name: table[name].labels(may_lack=True) for name in options.by}
+    return about
+
+
+def _spelt_as_in(names: Any, text: str | None) -> Any:
+    """A model or a class as the file has it, in any letter case, or else as typed."""
+    alike = [name for name in names if folded(name) == folded(text)]
+    return alike[0] if text is not None and len(alike) == 1 else text
 
 
 def _wrapped(line: str) -> str:
-    """Flags to paste stay on a line of their own."""
-    prose, *flags = re.split(r"(?<=pass) (?=--)", line, maxsplit=1)
     indent = "  " * line.startswith("- ")
-    return "\n  ".join(
-        [fill(prose, 80, subsequent_indent=indent, break_on_hyphens=False), *flags]
-    )
+    return fill(line, 80, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def _output_path(options: Namespace) -> Path:
@@ -100,16 +118,12 @@ def _output_path(options: Namespace) -> Path:
     return output
 
 
-def _positive_class(truth: pd.Series, text: str | None) -> Any:
+def _positive_class(classes: list[Any], text: str | None) -> Any:
     """The class that was typed, which the file may hold as a number or a boolean."""
-    classes = truth.unique().tolist()
     if text is None and (set(classes) <= {0, 1} or set(classes) <= {-1, 1}):
         return max(classes)
-    for label in classes:
-        if text == str(label) or (
-            isinstance(label, bool) and str(text).title() == str(label)
-        ):
-            return label
+    if (label := _spelt_as_in(classes, text)) in classes:
+        return label
     raise ValueError(
         "--positive must name the class to flag, one of "
         f"[{', '.join(map(quoted, classes))}]."

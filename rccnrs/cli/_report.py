@@ -5,8 +5,6 @@ import sys
 import warnings
 from pathlib import Path
 
-from ._messages import for_the_command
-
 # 1 is for an error, and 2 for a command that argparse cannot read.
 NOT_PASSED = 3
 
@@ -22,7 +20,12 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--truth", required=True, metavar="COLUMN", help="the true classes")
     add("--positive", metavar="CLASS", help="of two classes, the one to be flagged")
-    add("--scores", nargs="+", metavar="COLUMN", help="the predictions; default: found")
+    add(
+        "--scores",
+        nargs="+",
+        metavar="MODEL",
+        help='columns, or patterns such as "*"; net stands for net_cat and net_dog',
+    )
     add(
         "-o",
         "--output",
@@ -30,7 +33,9 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=".html or .json; default: report.html",
     )
-    add("--description", metavar="TEXT", help="your own account of the data")
+    add(
+        "--description", default="", metavar="TEXT", help="your own account of the data"
+    )
     add("--confidence", type=float, default=0.95, metavar="C", help="default: 0.95")
     add("--seed", type=int, default=0, metavar="N", help="seeds the resampling")
     add("--no-board", action="store_true", help="leave out the board and its scores")
@@ -42,7 +47,8 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--weights", metavar="COLUMN", help="how many cases each row stands for")
     add("--prevalence", type=float, metavar="X", help="the real share of positives")
-    add("--by", nargs="+", metavar="COLUMN", help="show the results by these subgroups")
+    subgroups = "show the results by these subgroups"
+    add("--by", nargs="+", default=[], metavar="COLUMN", help=subgroups)
     add("--separately", action="store_true", help="do not cross the columns of --by")
 
     gate = f"a gate, which exits with {NOT_PASSED} unless every other model passes"
@@ -64,15 +70,18 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file").add_argument
     add("--encoding", metavar="NAME", help="default: UTF-8")
     add("--sep", metavar="CHAR", help="what parts the cells; default: found")
-    add("--decimal", metavar="CHAR", help="the decimal mark, if it is not a point")
+    add("--decimal", metavar="CHAR", help="the decimal mark; default: found")
     add("--thousands", metavar="CHAR", help="what parts the thousands")
-    add("--skiprows", type=int, metavar="N", help="lines above the header")
+    add("--skiprows", type=int, default=0, metavar="N", help="lines above the header")
+    add("--skipfooter", type=int, metavar="N", help="lines below the data")
     lines = "other lines that are not data, counted from 1"
-    add("--skip-lines", nargs="+", type=int, metavar="N", help=lines)
+    add("--skip-lines", nargs="+", type=int, default=[], metavar="N", help=lines)
     unnamed = "each line starts with a name that has no header, as R writes it"
     add("--row-names", action="store_true", help=unnamed)
     add("--sheet", dest="sheet_name", metavar="NAME", help="default: the first")
     add("--na-values", nargs="+", metavar="TEXT", help="what means missing")
+    exact = "in these, NA is a label, and so are both Cat and cat"
+    add("--as-written", nargs="+", default=[], metavar="COLUMN", help=exact)
     add("--drop-unlabeled", action="store_true", help="skip rows with no true class")
 
 
@@ -81,15 +90,8 @@ def _report(options: argparse.Namespace) -> int:
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        try:
-            summary, not_judged, passed = audit(options)
-        except ValueError as error:
-            raise ValueError(for_the_command(str(error))) from None
-
-    # What read_table says of a column is of no use if that column played no part.
-    about_others = tuple(f"Column {name!r}" for name in not_judged)
+        summary, passed = audit(options)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
-        if not message.startswith(about_others):
-            print(f"rccnrs: warning: {for_the_command(message)}", file=sys.stderr)
+        print(f"rccnrs: warning: {message}", file=sys.stderr)
     print(summary)
     return NOT_PASSED if passed is False else 0

@@ -1,108 +1,108 @@
-"""Checks that the first line of a file really names its columns, once each."""
+"""Finding a file's header and its separator, and naming the columns."""
 
-from collections import Counter
-from collections.abc import Hashable
-from pathlib import Path
-from typing import Any
+import csv
+import io
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from .._base.amounts import NUMBER_AS_TEXT
-from .._base.warn import warn_caller
-from ._columns import MISSING_ELSEWHERE
-from ._parsing import LAYOUT_ADVICE
+from ._options import Options, as_list
+from ._values import is_number
 
-_MOST_NOTES = 3
-_NO_HEADER_ADVICE = (
-    "If the file has no header, pass header=None. Its columns are then numbered from "
-    "0, unless you list them in names=."
-)
+Record = list[str]
+
+LINES_SEARCHED = 200
+_CHARACTERS_SEARCHED = 2**22
 
 
-def check_header(
-    path: Path,
-    table: pd.DataFrame,
-    header: list[str],
-    target: Hashable,
-    typed: set[Hashable],
-) -> None:
-    """``typed`` are the columns whose type the user gave, and so knows of."""
-    names = list(table.columns)
-    repeats_header = table.astype(object).eq(names).all(axis=1)
-    is_data = bool(header) and _is_like_a_row(header, table[~repeats_header])
-    if target is not None and target not in names:
-        advice = (
-            _NO_HEADER_ADVICE if is_data else f"{LAYOUT_ADVICE} {_NO_HEADER_ADVICE}"
-        )
+class _Candidate(NamedTuple):
+    """A line that may be the header. Of several, the greatest is taken."""
+
+    has_anchor: bool
+    # Spaces also part the words of a title, and of a name.
+    is_not_parted_by_spaces: bool
+    has_several_names: bool
+    is_as_wide_as_the_next: bool
+    earliness: int
+    n_cells: int
+
+
+def folded(name: Hashable) -> str:
+    """A key that is equal for two spellings of one column's name."""
+    return " ".join(str(name).casefold().split())
+
+
+def records_in(text: str, separator: str, options: Options) -> list[Record]:
+    """The first lines, as this separator would split them."""
+    rows = csv.reader(
+        io.StringIO(text[:_CHARACTERS_SEARCHED], newline=""),
+        delimiter=separator if len(separator) == 1 else " ",  # For the pattern \s+.
+        quotechar=options.get("quotechar", '"'),
+        skipinitialspace=True,
+    )
+    records: list[Record] = []
+    with suppress(csv.Error):  # Under a wrong separator, a cell may be too long.
+        records.extend(islice(rows, LINES_SEARCHED))
+    return records
+
+
+def find_header(
+    head: dict[str, list[Record]], anchor: Hashable, skipped: set[int], options: Options
+) -> tuple[str, int, list[Any]]:
+    """The separator, the number of lines before the data, and the columns' names.
+
+    ``head`` has the first lines under each separator. The header is the first with a
+    cell called ``anchor``, or failing that the first with several cells.
+    """
+    header = options.given.get("header", None if "names" in options.given else "infer")
+    found = []
+    for separator, records in head.items():
+        lines = [
+            (place, [cell.strip() for cell in record])
+            for place, record in enumerate(records)
+            if "".join(record).strip() and place not in skipped
+        ]
+        if header != "infer":
+            lines = lines[(as_list(header) or [0])[0] :]
+        ranked = _candidates(lines, separator, anchor)
+        found += list(ranked if header == "infer" else islice(ranked, 1))
+    if not found:
+        raise ValueError("It is empty.")
+    candidate, separator, cells = max(found, key=lambda each: each[0])
+    n_lines = (header is not None) - candidate.earliness
+    names = options.get("names", range(len(cells)) if header is None else cells)
+    return separator, n_lines, list(names)
+
+
+def _candidates(
+    lines: list[tuple[int, Record]], separator: str, anchor: Hashable
+) -> Iterator[tuple[_Candidate, str, Record]]:
+    is_under_a_title = True
+    for (place, cells), (_, below) in pairwise([*lines, (0, [])]):
+        n_names = sum(map(bool, cells))
+        has_anchor = n_names > 1 and folded(anchor) in map(folded, cells)
+        has_anchor &= anchor is not None
+        may_be_first = place == lines[0][0] or not any(map(is_number, cells))
+        if has_anchor or (is_under_a_title and may_be_first):
+            is_wide = sum(map(bool, below)) - 1 <= n_names <= len(below)
+            merits = has_anchor, separator != " ", n_names > 1, is_wide and n_names > 1
+            yield _Candidate(*merits, -place, len(cells)), separator, cells
+        is_under_a_title &= n_names == 1
+
+
+def with_names(cells: pd.DataFrame, names: list[Any], options: Options) -> pd.DataFrame:
+    """A column that has neither a name nor a value is dropped."""
+    is_long = cells.iloc[:, len(names) :].ne("").any(axis=1)
+    if is_long.any() and not as_list(options.get("index_col")):
         raise ValueError(
-            f"The target column {target!r} is not among the columns of {path}: "
-            f"{names[:20]}. Pass one of them as target. {advice}"
+            f"Line {is_long.idxmax()} has more cells than the header has names. If "
+            f"each line starts with a row's name, pass {options.spell('index_col', 0)}."
         )
-    # pandas reads a second "class" as "class.1".
-    renamed = [name for name in header if f"{name}.1" in names]
-    renamed = [name for name in renamed if not {name, f"{name}.1"} <= typed]
-    twice = [name for name, n in (Counter(names) | Counter(renamed)).items() if n > 1]
-    if twice:
-        advice = _NO_HEADER_ADVICE if is_data else "Rename one, or pass names=."
-        raise ValueError(f"{path} has two columns named {twice[0]!r}. {advice}")
-    if is_data:
-        warn_caller(
-            f"The first line of {path} looks like data, but it is taken for the names "
-            f"of the columns. {_NO_HEADER_ADVICE}"
-        )
-    elif header and len(names) > 1 and repeats_header.any():
-        raise ValueError(
-            f"Row {repeats_header.argmax() + 1} of the data repeats the header. Delete "
-            "it, or pass its line in skiprows=[...]."
-        )
-
-
-def refuse_notes_under_header(table: pd.DataFrame, skiprows: Any) -> None:
-    """Refuse first rows that give each column's unit, type or role, and are no data."""
-    if len(table) < 20 or not isinstance(skiprows, int):
-        return
-    first, rest = table.head(_MOST_NOTES), table.iloc[_MOST_NOTES : _MOST_NOTES + 1000]
-    fits, has_word = [], False
-    for place in range(table.shape[1]):
-        cells, usual = first.iloc[:, place], rest.iloc[:, place].dropna()
-        if pd.to_numeric(usual.astype(object), errors="coerce").notna().all():
-            has_word = has_word or (len(usual) > 0 and pd.notna(cells.iloc[0]))
-            fits.append(pd.to_numeric(cells.astype(object), errors="coerce").notna())
-        elif usual.nunique() <= min(len(usual) / 5, 20):
-            fits.append(cells.isin(usual))
-    if len(fits) < 2:
-        return
-    n_notes = int(np.cumprod(~np.any(fits, axis=0)).sum())
-    words = [str(cell) for cell in first[:n_notes].to_numpy().ravel() if pd.notna(cell)]
-    marks_a_gap = not MISSING_ELSEWHERE.isdisjoint(map(str.lower, words))
-    # Without a word above numbers, a single odd row may just hold rare values.
-    if words and n_notes >= (1 if has_word else 2) and not marks_a_gap:
-        lines = [*range(skiprows), *range(skiprows + 1, skiprows + 1 + n_notes)]
-        raise ValueError(
-            f"Under the header, {n_notes} of the lines look like notes on the columns "
-            f"and not like data: they hold {words[:4]}. Delete them, or pass "
-            f"skiprows={lines}"
-        )
-
-
-def _is_like_a_row(header: list[str], table: pd.DataFrame) -> bool:
-    """Whether most cells of the header could be values of their own columns."""
-    # Numbers that rise from left to right are names: years, doses, or 0, 1, 2.
-    numbers = [float(cell) for cell in header if NUMBER_AS_TEXT.fullmatch(cell)]
-    is_numbering = len(numbers) > 1 and (np.diff(numbers) > 0).all()
-    if len(header) != table.shape[1] or len(header) < 2 or is_numbering:
-        return False
-    fits = [
-        _could_be_in(cell, table.iloc[:, place]) for place, cell in enumerate(header)
-    ]
-    return bool(np.mean(fits) > 0.5)
-
-
-def _could_be_in(cell: str, column: pd.Series) -> bool:
-    if column.dtype.kind in "iuf" and NUMBER_AS_TEXT.fullmatch(cell):
-        spread = column.max() - column.min()
-        is_fraction = not float(cell).is_integer()
-        is_near = column.min() - spread <= float(cell) <= column.max() + spread
-        return bool(is_fraction or is_near)
-    return cell == "?" or bool(column.astype(object).eq(cell).any())
+    blanks = [""] * (cells.shape[1] - len(names))
+    names = [*blanks, *names] if is_long.any() else [*names, *blanks]
+    kept = [n for n, name in enumerate(names) if name != "" or any(cells.iloc[:, n])]
+    names = [f"Unnamed: {n}" if names[n] == "" else names[n] for n in kept]
+    return cells.iloc[:, kept].set_axis(pd.Index(names), axis=1)

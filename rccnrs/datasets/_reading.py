@@ -8,12 +8,13 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
-from .._base.checks import check_columns
-from .._base.columns import declared_order
-from .._base.types import Flags
-from ._columns import infer_type, warn_of_missing_class, warn_of_slips
-from ._header import check_header, refuse_notes_under_header
-from ._parsing import MISSING, parse
+from .._base.matching import look_alikes, show_look_alikes
+from .._base.text import quoted
+from .._base.warn import warn_caller
+from ._column import Column
+from ._options import Options, as_list
+from ._table import Table
+from ._values import is_number
 
 FilePath = str | PathLike[str]
 
@@ -48,17 +49,18 @@ def read_table(
     ignore: Any = (),
     **options: Any,
 ) -> Any:
-    """Read a CSV, TSV or xlsx file into attributes and classes.
+    """Read a CSV, TSV, xlsx, Parquet or JSON lines file into attributes and classes.
 
-    Spaces around values and empty rows are dropped. ``?`` and an empty cell are
-    missing, while ``NA`` and ``None`` are ordinary categories. Text columns become
-    categoricals, and the names in a header are text. Where a file could be read in two
-    ways, it stops or warns, and names the option that settles it.
+    A title, another separator, decimal commas, percentages and the header's letter case
+    need no option. An attribute becomes numbers, dates or categories, and a code with a
+    leading zero stays as it was written. ``?`` and an empty cell are missing. Where a
+    file could be read in two ways, it stops, and names the option that settles it.
 
     Parameters
     ----------
     path : path
-        The file. A text file may be compressed, and xlsx needs the ``excel`` extra.
+        The file. A text file may be compressed. xlsx needs the ``excel`` extra, and
+        Parquet the ``parquet`` one.
     target : str or None
         The name of the class column. None is for a file of rows to be predicted.
     drop_unlabeled : bool, default=False
@@ -66,7 +68,7 @@ def read_table(
     ignore : str or list of str, default=()
         Columns to leave out, such as an ID. What they hold is not checked.
     **options
-        Passed to :func:`pandas.read_csv` or :func:`pandas.read_excel`, for instance
+        Those of :func:`pandas.read_csv` or :func:`pandas.read_excel`, for instance
         ``skiprows``, ``decimal``, ``encoding``, ``na_values`` or ``sheet_name``. A
         column named in ``dtype`` or ``converters`` keeps the type that it is given.
 
@@ -90,115 +92,98 @@ def read_table(
     """
     if not isinstance(path, str | PathLike):
         raise ValueError(f"path must name a file, and not be a {type(path).__name__}.")
-    path = Path(path)
-    if not path.expanduser().exists():
-        where = path.expanduser().absolute()
-        raise FileNotFoundError(f"There is no file {where}. Check its name and folder.")
-    table, header = parse(path, options, has_target=target is not None)
-    if header and target is not None:
-        target = str(target)
-    fixed = _columns_with_a_given_type(table, options)
-    if options.get("na_filter", True):
-        table = table.apply(_blank_out)
-        is_empty = table.isna().all(axis=1).to_numpy()
-        if target is None and is_empty.any():
-            # A row of nothing but "?" needs a prediction too, or the rest would shift.
-            is_empty = is_empty & _has_no_text(path, options)
-        table = table[~is_empty]
-    check_header(path, table, header, target, fixed)
-    if header and target not in fixed:
-        refuse_notes_under_header(table, options.get("skiprows", 0))
-
-    table = _without(table, ignore, target, has_header=bool(header))
-    unnamed = table.columns.astype(str).str.startswith("Unnamed: ")
-    table = table.loc[:, ~(unnamed & table.isna().all())]
-    if target is not None:
-        table = keep_labelled(table, target, drop_unlabeled)
-    table = table.reset_index(drop=True)
-
-    for name in table.columns:
-        if name not in fixed:
-            table[name] = infer_type(table[name])
-        warn_of_slips(table[name])
+    table = Table(Path(path), target, Options(options))
     if target is None:
-        return _with_categories(table)
-    if target not in fixed:
-        warn_of_missing_class(table[target])
-    return _with_categories(table.drop(columns=[target])), table[target]
+        _refuse_a_row_as_header(table)
+    elif not table.has(target):
+        raise ValueError(
+            f"The target column {target!r} is not among the columns of {path}: "
+            f"{table.names[:20]}. If the file has no header, pass header=None."
+        )
+    else:
+        table.keep_labelled(target, drop_unlabeled)
 
-
-def _without(
-    table: pd.DataFrame, ignore: Any, target: Hashable, *, has_header: bool
-) -> pd.DataFrame:
-    names = list(ignore) if pd.api.types.is_list_like(ignore) else [ignore]
-    names = [str(name).strip() if has_header else name for name in names]
-    if target in names:
+    left_out = [table.find(name) for name in as_list(ignore)]
+    if target is not None and table.find(target) in left_out:
         raise ValueError(f"The target column {target!r} cannot be ignored.")
-    return check_columns("The file", table, names).drop(columns=names)
-
-
-def _columns_with_a_given_type(
-    table: pd.DataFrame, options: dict[str, Any]
-) -> set[Hashable]:
-    dtype = options.get("dtype")
-    if dtype is not None and not isinstance(dtype, Mapping):
-        return set(table.columns)
-    fixed: set[Hashable] = set()
-    for key in [*(dtype or {}), *(options.get("converters") or {})]:
-        # As in pandas, a key is a name, or failing that a position.
-        if str(key).strip() in table.columns:
-            fixed.add(str(key).strip())
-        elif key not in table.columns and key in range(table.shape[1]):
-            fixed.add(table.columns[key])
-        else:
-            fixed.add(key)
-    return fixed
-
-
-def _has_no_text(path: Path, options: dict[str, Any]) -> Flags:
-    as_text = {
-        "dtype": str,
-        "na_filter": False,
-        "converters": None,
-        "parse_dates": False,
+    left_out += [] if target is None else [table.find(target)]
+    used = table.named_in("usecols") or table.names
+    typed = _with_given_types(table)
+    columns = {
+        name: typed[name] if name in typed else table[name].attribute()
+        for name in table.names
+        if name in used and name not in left_out
     }
-    cells, _ = parse(path, options | as_text, has_target=False)
-    return np.asarray(cells.fillna("").map(str.strip).eq("").all(axis=1))
+    X = pd.DataFrame(columns, table.cells.index).reset_index(drop=True)
+    for name, column in X.items():
+        if pd.api.types.infer_dtype(column) in ("string", "mixed", "mixed-integer"):
+            X[name] = column.astype("category")
+        _warn_of_slips(X[name])
+    # Under the names that were asked for, whatever their letter case in the file.
+    asked = filter(table.has, as_list(options.get("usecols")))
+    X = X.rename(columns={table.find(n): n for n in asked if isinstance(n, str)})
+    if target is None:
+        return X
+    y = typed.get(name := table.find(target))
+    y = table[name].labels() if y is None else y
+    return X, y.reset_index(drop=True).rename(
+        target if isinstance(target, str) else name
+    )
 
 
-def _blank_out(column: pd.Series) -> pd.Series:
-    if column.dtype.kind != "O" or declared_order(column):
-        return column
-    stripped = column.map(lambda cell: cell.strip() if isinstance(cell, str) else cell)
-    return stripped.mask(stripped.isin(MISSING))
+def _with_given_types(table: Table) -> dict[Hashable, pd.Series]:
+    """The columns that ``dtype``, ``converters`` or ``parse_dates`` name."""
+
+    def by_column(option: str) -> dict[Hashable, Any]:
+        given = table.options.get(option, {})
+        if not isinstance(given, Mapping):
+            return dict.fromkeys(table.names, given)
+        return dict(zip(table.named_in(option), given.values(), strict=True))
+
+    return (
+        {name: table[name].dates() for name in table.named_in("parse_dates")}
+        | {name: _as_type(table[name], t) for name, t in by_column("dtype").items()}
+        | {n: table[n].cells.map(f) for n, f in by_column("converters").items()}
+    )
 
 
-def keep_labelled(table: pd.DataFrame, target: Hashable, drop: bool) -> pd.DataFrame:
-    unlabeled = table[target].isna()
-    if unlabeled.all():
-        raise ValueError(
-            f"The file has no row with a value in {target!r}. To read rows that are to "
-            "be predicted, pass target=None."
+def _as_type(column: Column, dtype: Any) -> pd.Series:
+    categories = getattr(dtype, "categories", None)
+    kind = pd.api.types.pandas_dtype(
+        dtype if categories is None else categories.dtype
+    ).kind
+    if dtype in (str, "str"):
+        return column.text()  # Before pandas 3, astype would make a gap the text "nan".
+    read = {"b": column.attribute, "M": column.dates, "O": column.text}
+    return read.get(kind, column.numbers)().astype(dtype)
+
+
+def _refuse_a_row_as_header(table: Table) -> None:
+    """With no target to find it by, the header might be the first row of data."""
+    if {"header", "names"}.isdisjoint(table.options.given):
+        are_values = [
+            (is_number(name) and not name.isdecimal()) or cells.eq(name).any()
+            for name, cells in table.cells.items()
+        ]
+        if np.mean(are_values) > 0.5:
+            raise ValueError(
+                f"The first line of {table.path} looks like data. If the file has no "
+                "header, pass header=None, and otherwise header=0."
+            )
+
+
+def _warn_of_slips(column: pd.Series) -> None:
+    distinct = column.dropna().drop_duplicates()
+    is_text = isinstance(column.dtype, pd.CategoricalDtype)
+    are_serial = column.dtype.kind in "iu" and np.ptp(distinct) < 2 * len(distinct)
+    if len(distinct) == len(column) >= 10 and (is_text or are_serial):
+        warn_caller(
+            f"Column {quoted(column.name)} looks like an ID: every row has its own "
+            "value. If it is one, pass it as ignore=."
         )
-    if unlabeled.any() and not drop:
-        raise ValueError(
-            f"{unlabeled.sum()} rows have a missing label in {target!r}; the first is "
-            f"row {unlabeled.argmax() + 1} of the data. Fill them in, or pass "
-            "drop_unlabeled=True."
+    if is_text and (alike := look_alikes(distinct)):
+        warn_caller(
+            f"Column {quoted(column.name)} has categories that differ only in letter "
+            f"case, or in ways that are hard to see: {show_look_alikes(alike)}. They "
+            "are kept apart. If they are the same, merge them with .replace()."
         )
-    return table[~unlabeled]
-
-
-def _with_categories(X: pd.DataFrame) -> pd.DataFrame:
-    text = [
-        name
-        for name, column in X.items()
-        if column.dtype.kind == "O" and not _holds_amounts(column)
-    ]
-    return X.astype(dict.fromkeys(text, "category"))
-
-
-def _holds_amounts(column: pd.Series) -> bool:
-    """Whether it holds objects that a classifier can bin, as a converter may give."""
-    kinds = ("date", "datetime", "decimal", "time", "timedelta")
-    return pd.api.types.infer_dtype(column) in kinds

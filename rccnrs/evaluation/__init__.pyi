@@ -6,7 +6,6 @@ from ._agreement.kappa import cohen_kappa as cohen_kappa
 from ._agreement.kendall import Concordance as Concordance
 from ._agreement.kendall import kendall_w as kendall_w
 from ._agreement.krippendorff import krippendorff_alpha as krippendorff_alpha
-from ._audit.predictions.reading import find_predictions as find_predictions
 from ._audit.reports import multiclass_report as multiclass_report
 from ._audit.reports import report as report
 from ._audit.results import MulticlassReport as MulticlassReport

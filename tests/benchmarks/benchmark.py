@@ -1,6 +1,7 @@
 """Speed and memory beside the peers, printed as the tables of the reference page.
 
 Run it on an idle Linux machine: uv run python tests/benchmarks/benchmark.py [--paper]
+With --reading it times only the reading of files, as any release can.
 All its tables and scores are made up.
 """
 
@@ -137,6 +138,35 @@ def reports():
         print(f"| {name} | {ours:.2g} | {ours / auc:.0f} | {peak:.0f} |")
 
 
+def write_predictions(path, n_rows):
+    y, scores = scored_rows(n_rows)
+    columns = {
+        "outcome": np.where(y, "bad", "good"),
+        "patient": np.char.add("p", (np.arange(n_rows) // 4).astype(str)),
+        "site": np.array(list("ABCDE"))[np.arange(n_rows) % 5],
+        "old": special.expit(scores).round(6),
+        "new": special.expit(scores + scores[::-1]).round(6),
+    }
+    pd.DataFrame(columns).to_csv(path, index=False)
+
+
+def time_reading(path):
+    """In a process of its own: seconds, and the megabytes that reading adds."""
+    read_table, before = rccnrs.datasets.read_table, peak_megabytes()
+    elapsed = seconds(lambda: read_table(path, "outcome"), 1)
+    return elapsed, peak_megabytes() - before
+
+
+def reading():
+    print("\n| Rows | Seconds | Added MB |\n|---|---|---|")
+    for n_rows in (250_000, 1_000_000, 4_000_000):
+        with tempfile.TemporaryDirectory() as folder:
+            write_predictions(path := Path(folder, "scores.csv"), n_rows)
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                elapsed, added = process.submit(time_reading, path).result()
+        print(f"| {n_rows:,} | {elapsed:.2g} | {added:.0f} |")
+
+
 def scaling():
     plain, usual = rccnrs.RCCNRSClassifier(bin_columns=[]), {"n_rows": 10_000}
     large = {"n_rows": 100_000}
@@ -218,7 +248,9 @@ def time_paper(folds):
 
 
 if __name__ == "__main__":
-    beside_peers()
-    reports()
-    scaling()
-    other_jobs("--paper" in sys.argv)
+    reading()
+    if "--reading" not in sys.argv:
+        beside_peers()
+        reports()
+        scaling()
+        other_jobs("--paper" in sys.argv)

@@ -131,7 +131,8 @@ def test_jupyter_books_own_settings_for_running_are_followed(tmp_path):
     )
     (tmp_path / "_config.yml").write_text(
         "execute: {execute_notebooks: force, allow_errors: true, "
-        "exclude_patterns: ['exclu*']}\nsphinx: {extra_extensions: [rccnrs._pages]}"
+        "exclude_patterns: ['exclu*']}\n"
+        "sphinx: {extra_extensions: [rccnrs.teaching.pages]}"
     )
     environment = {k: v for k, v in os.environ.items() if "RCCNRS" not in k}
     run(
@@ -146,9 +147,14 @@ def test_jupyter_books_own_settings_for_running_are_followed(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_date_or_an_id_among_your_own_scores_stops_the_chapter(tmp_path):
+def test_only_the_named_columns_of_your_own_scores_are_models(tmp_path):
     scores = pd.read_csv(ROOT / "book/data/credit-scores.csv")
-    scores.assign(patient=scores.index + 1000).to_csv(tmp_path / "a.csv", index=False)
-    own = {'"path": "data/credit-scores.csv"': f'"path": r"{tmp_path / "a.csv"}"'}
-    with pytest.raises(CellExecutionError, match=r"\['patient'\] did not look like"):
-        printed_by("27-own-data", own)
+    others = {"input": 1.0 * (scores["truth"] == "bad"), "day": "01/02/2024"}
+    scores.assign(**others).rename(columns=str.upper).to_csv(tmp_path / "a.csv")
+    own = {
+        '"path": "data/credit-scores.csv"': f'"path": r"{tmp_path / "a.csv"}"',
+        '"scores-report.html"': f'r"{tmp_path / "scores.html"}"',
+        '"table-report.html"': f'r"{tmp_path / "table.html"}"',
+    }
+    printed_by("27-own-data", own)
+    assert "Recommended: naive Bayes" in (tmp_path / "scores.html").read_text("utf-8")

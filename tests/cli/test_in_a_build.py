@@ -33,6 +33,15 @@ WRITERS = {
         .to_parquet(path)
     ),
     "in.jsonl": lambda table, path: Path(path).write_text(as_lines(table)),
+    "lines.json": lambda table, path: Path(path).write_text(
+        as_lines(table.assign(unused=10**20))
+    ),
+    "list.json": lambda table, path: Path(path).write_text(
+        json.dumps(table.to_dict("records"))
+    ),
+    "folder": lambda table, path: table.assign(part="a").to_parquet(
+        path, partition_cols=["part"]
+    ),
     "windows.ndjson": lambda table, path: Path(path).write_text(
         as_lines(table) + "\n", "utf-8-sig", newline="\r\n"
     ),
@@ -78,9 +87,12 @@ def test_nested_columns_a_missing_label_and_the_weights_are_not_models(file, cap
         tags=[["a", "b"]] * 400,
         about=[{"ward": n % 3} for n in range(400)],
     )
-    assert run("--truth y --weights w", table, file) == 1
+    flags = "--truth y --positive 1 --weights w --scores true"
+    assert run(flags, table, file) == 1
     assert "pass --drop-unlabeled." in capsys.readouterr().err
-    assert run("--truth y --positive 1 --weights w --drop-unlabeled", table, file) == 0
+    assert run(f"{flags} tags --drop-unlabeled", table, file) == 1
+    assert "'tags' holds a list" in capsys.readouterr().err
+    assert run(f"{flags} --drop-unlabeled", table, file) == 0
     assert [line["model"] for line in saved()["cutoffs"]] == ["true"]
 
 
@@ -94,11 +106,22 @@ def test_the_exit_status_tells_the_gates_result(baseline, status, capsys):
     assert baseline not in [line["model"] for line in report["differences"]]
 
 
+@pytest.mark.parametrize(
+    ("file", "low"), [("in.parquet", np.float32(0.1)), ("in.jsonl", 1e-310)]
+)
+def test_scores_keep_their_precision(file, low):
+    y = np.arange(100) % 2
+    scores = np.where(y, np.where(np.arange(100) < 40, 0.9, 0.7), low)
+    table = pd.DataFrame({"y": y, "p": scores.astype(type(low))})
+    assert run("--truth y --cutoff 0.7", table, file) == 0
+    assert saved()["cutoffs"][0]["recall"] == 1
+
+
 def test_the_json_has_the_tables_and_no_curve():
     run(f"{USUAL} --prevalence 0.02 --description 'Made up.'")
     report = saved()
     assert report["class_sizes"][1]["share"] == pytest.approx(0.02)
-    assert report["description"].startswith("Made up.\n")
+    assert report["description"] == "Made up."
     assert "curve" not in report["calibrations"]["true"]
     assert len(Path("out.json").read_bytes()) < 12_000
 
@@ -137,17 +160,16 @@ def test_a_report_is_replaced_and_an_unknown_suffix_is_not_silent(capsys):
 @pytest.mark.parametrize(
     ("changes", "flags", "message"),
     [
-        ({"w": -VISITS["w"]}, "--weights w", "--weights column must be finite and not"),
-        ({"w": VISITS["w"][1:]}, "--weights w", "--weights column holds 1 NaN"),
-        ({"w": 0}, "--weights w", "--weights column must not be all zero"),
-        ({}, "--weights sex", "--weights column must hold numbers"),
+        ({"w": -VISITS["w"]}, "--weights w", "'w' must be finite and not"),
+        ({"w": VISITS["w"][1:]}, "--weights w", "'w' has no value in 1 of"),
+        ({"w": 0}, "--weights w", "'w' must not be all zero"),
+        ({}, "--weights sex", "'sex' must hold numbers"),
         ({}, "--weights size", "has no column 'size'"),
         ({}, "--prevalence 2", "such as 0.02 for 2%"),
         ({}, "--baseline old", "('true' and 'noise'), and not 'old'"),
-        ({}, "--margin 0.1", "to compare with, as --baseline."),
-        ({}, "--separately", "Give --by."),
+        ({}, "--margin 0.1", "needs a baseline"),
+        ({}, "--separately", "none are named"),
         ({}, "--truth y", "has no column 'y'"),
-        ({}, "--sep ;", "only --drop-unlabeled applies"),
     ],
 )
 def test_bad_input_gets_one_line(changes, flags, message, capsys):

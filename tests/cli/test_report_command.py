@@ -1,6 +1,5 @@
 """`rccnrs report`, on files as people have them."""
 
-import os
 import re
 import shlex
 from html import unescape
@@ -32,7 +31,8 @@ DIGITS = RANDOM.randint(12, size=300)
 CHANCES = pd.DataFrame(
     softmax(3 * np.eye(12)[DIGITS] + RANDOM.randn(300, 12), axis=1)
 ).round(6)
-USUAL = "--truth outcome --positive bad"
+TRUTH = "--truth outcome --positive bad"
+USUAL = f"{TRUTH} --scores old new"
 
 
 @pytest.fixture(autouse=True)
@@ -83,20 +83,17 @@ def test_the_file_gives_what_the_function_gives(capsys):
     )
     assert is_saved(expected)
     printed = capsys.readouterr()
-    assert "Not taken for models: visit_id, age." in printed.out
+    assert printed.out.startswith("Models: old, new.\n")
     assert "warning" not in printed.err
 
 
 def test_a_file_from_a_european_spreadsheet(capsys):
     table = VISITS.rename(columns={"new": "modèle"})
     saving = {"sep": ";", "decimal": ",", "encoding": "cp1252"}
-    assert run(table, USUAL, **saving) == 1
-    assert '--encoding "cp1252"' in capsys.readouterr().err
-    assert run(table, f"{USUAL} --encoding cp1252", **saving) == 1
-    assert '--decimal ","' in capsys.readouterr().err
-    assert (
-        run(table, f"{USUAL} --encoding cp1252 --decimal , --cutoff 0.5", **saving) == 0
-    )
+    flags = f"{TRUTH} --scores old modèle --cutoff 0.5"
+    assert run(table, flags, **saving) == 1
+    assert "--encoding cp1252" in capsys.readouterr().err
+    assert run(table, f"{flags} --encoding cp1252", **saving) == 0
     assert is_saved(
         ev.report(table["outcome"], table[["old", "modèle"]], "bad", cutoff=0.5)
     )
@@ -119,7 +116,7 @@ def test_two_classes_from_labels_and_from_a_column_for_each():
         net_good=1 - VISITS["new"],
         net_bad=VISITS["new"],
     )
-    assert run(table, USUAL) == 0
+    assert run(table, f"{TRUTH} --scores rule net") == 0
     scores = {"rule": 1 * (VISITS["old"] > 0.5), "net": VISITS["new"]}
     assert is_saved(ev.report(VISITS["outcome"], scores, "bad"))
 
@@ -132,7 +129,7 @@ def test_many_classes(form, name):
     table = CHANCES.rename(columns=form.format).assign(
         digit=DIGITS, guess=guess, id=range(300)
     )
-    assert run(table, "--truth digit --measure macro_f1") == 0
+    assert run(table, f"--truth digit --measure macro_f1 --scores guess {form}") == 0
     assert is_saved(
         ev.multiclass_report(
             DIGITS, {"guess": guess, name: CHANCES}, measure="macro_f1"
@@ -163,37 +160,32 @@ def test_long_work_shows_its_progress(capsys, monkeypatch):
 @pytest.mark.parametrize(
     ("table", "flags", "message"),
     [
-        (VISITS, "--truth result", "'result' is not among the columns"),
+        (VISITS, "--truth result", "has no column 'result'"),
         (VISITS, "--truth outcome", "--positive must name the class to flag"),
-        (VISITS, "--truth outcome --positive BAD", "one of ['"),
+        (VISITS, "--truth outcome --positive ill", "one of ['"),
         (VISITS, f"{USUAL} --by gender", "no column 'gender'"),
         (VISITS, f"{USUAL} --by visit_id", "the limit is 100"),
-        (VISITS, f"{USUAL} --scores sex", "must hold scores"),
+        (VISITS, f"{USUAL} --scores sex", "must hold numbers"),
         (VISITS, f"{USUAL} --scores outcome", "holds the truth"),
         (VISITS, f"{USUAL} --cost-fn 5", "both --cost-fn and --cost-fp"),
         (VISITS, f"{USUAL} --cost-fn -5 --cost-fp 1", "not negative"),
         (VISITS, f"{USUAL} --at-most 0.1", "as in recall=0.9"),
         (VISITS, f"{USUAL} --measure auc", "whole curve"),
         (VISITS, f"{USUAL} --encoding nonesuch", "unknown encoding"),
-        (VISITS, f"{USUAL} --sheet one", "cannot be read in this way"),
+        (VISITS, f"{USUAL} --sheet one", "cannot be read"),
         (VISITS, f"{USUAL} -o in.csv", "would overwrite"),
         (VISITS, f"{USUAL} -o nowhere/r.html", "a folder that exists"),
-        (VISITS, "--truth age", "No column holds predictions"),
+        (VISITS, "--truth age --scores new", "which is none of the 69 true classes"),
         (
-            VISITS.assign(outcome=["Total", *VISITS["outcome"][1:]]),
+            VISITS.assign(outcome=VISITS["outcome"].mask(VISITS.index == 9, "baf")),
             USUAL,
-            "3 classes, the rarest being 'Total' (1 of the rows)",
+            "3 classes, the rarest being 'baf' (1 of the rows)",
         ),
-        (VISITS[["outcome", "sex"]], USUAL, "No column holds predictions"),
+        (VISITS.assign(outcome="bad"), USUAL, "has only one class"),
         (VISITS[:8], USUAL, "needs 5 rows of each class"),
         (VISITS[:0], USUAL, "no row"),
-        (VISITS.assign(new=VISITS["new"][1:]), USUAL, "the first is row 1"),
+        (VISITS.assign(new=VISITS["new"][1:]), USUAL, "first on line 2"),
         (VISITS.assign(outcome=VISITS["outcome"][1:]), USUAL, "pass --drop-unlabeled."),
-        (
-            VISITS.assign(new=["n/a", *VISITS["new"][1:]]),
-            USUAL,
-            "--na-values '' '?' 'n/a'.".replace("'", '"' if os.name == "nt" else "'"),
-        ),
         (
             CHANCES.add_prefix("p").assign(y=DIGITS),
             "--truth y --cutoff 0.5",
@@ -222,18 +214,11 @@ def test_a_mistyped_option_gets_one_line(capsys):
     assert "--cutoff: invalid float value: '0,2'" in line
 
 
-def test_beside_probabilities_margins_are_models_and_amounts_are_not(capsys):
-    table = VISITS.assign(margin=LOGIT, bill=np.exp(LOGIT + 5), fold=np.arange(300) % 2)
-    assert run(table, USUAL) == 0
-    printed = " ".join(capsys.readouterr().out.split())
-    assert "Models: old, new, margin. Not taken" in printed
-    assert "The probabilities of old cannot be trusted" in printed
-
-
 @pytest.mark.parametrize("prefix", ["net_", ""])
 def test_a_class_that_no_row_of_the_file_has(prefix):
     rows = DIGITS != 11
-    assert run(CHANCES.add_prefix(prefix).assign(y=DIGITS)[rows], "--truth y") == 0
+    table = CHANCES.add_prefix(prefix).assign(y=DIGITS)[rows]
+    assert run(table, "--truth y --scores *") == 0
     name = prefix.rstrip("_") or "model"
     assert is_saved(ev.multiclass_report(DIGITS[rows], {name: CHANCES[rows]}))
 

@@ -12,6 +12,7 @@ from rccnrs.cli import main
 
 LOANS = Path(__file__).parents[2] / "book/data/credit-scores.csv"
 REPORT = ["report", str(LOANS), "--truth", "truth", "--positive", "bad", "--no-board"]
+REPORT += ["--scores", "*"]
 
 
 @pytest.fixture(autouse=True)

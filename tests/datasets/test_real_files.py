@@ -38,26 +38,16 @@ def test_a_name_that_stands_twice_is_refused(read, lines, options):
 
 def test_a_name_that_only_looks_like_a_second_copy(read):
     assert list(read(["a,a.1,class", "x,y,p"])[0]) == ["a", "a.1"]
-    assert list(read(["a,a,class", "x,y,p"], usecols=[0, 2])[0]) == ["a"]
 
 
 def test_a_file_from_r(read):
     lines = ['"","doors","class"', '"1",2,"a"', '"2",NA,"b"', '"3",4,NA']
-    with pytest.warns(UserWarning, match="na_values|ID") as caught:
+    with pytest.raises(ValueError, match=r"'NA', first on line 4.*na_values=\['NA'\]"):
         read(lines)
-    messages = " ".join(str(warning.message) for warning in caught)
-    assert "'Unnamed: 0' looks like an ID" in messages
-    assert "'doors' holds numbers, but also ['NA']" in messages
-    assert "'class' has the class 'NA'" in messages
-
-    X, y = read(lines, na_values=["", "?", "NA"], drop_unlabeled=True, index_col=0)
-    assert_frame_equal(X, pd.DataFrame({"doors": [2, None]}))
-    assert y.tolist() == ["a", "b"]
-
-
-def test_na_as_a_real_class(read):
-    assert read(["a,class", "x,NA", "y,EU"])[1].tolist() == ["NA", "EU"]
-    assert read(["a,class", "x,NA", "y,b"], dtype={"class": str})[1].nunique() == 2
+    for options in ({}, {"index_col": 0}, {"ignore": "Unnamed: 0"}):
+        X, y = read(lines, na_values=["NA"], drop_unlabeled=True, **options)
+        assert_frame_equal(X, pd.DataFrame({"doors": [2, None]}))
+        assert y.tolist() == ["a", "b"]
 
 
 CARS = ["vhigh,vhigh,2,unacc", "vhigh,low,4,acc", "low,vhigh,2,unacc"]
@@ -75,10 +65,10 @@ def test_a_file_without_a_header(read, lines):
     assert read(lines, names=names)[1].tolist() == y.tolist()
 
 
-@pytest.mark.parametrize("target", [None, "setosa"])
-def test_a_first_row_is_not_silently_lost_to_the_header(read, target):
-    with pytest.warns(UserWarning, match=r"looks like data.*header=None"):
-        read(FLOWERS, target)
+def test_a_first_row_is_not_silently_lost_to_the_header(read):
+    with pytest.raises(ValueError, match=r"looks like data.*header=None"):
+        read(FLOWERS, None)
+    assert len(read(FLOWERS, None, header=None)) == 3
 
 
 def test_a_row_to_be_predicted_is_kept_though_all_its_values_are_missing(read):
@@ -104,6 +94,7 @@ def test_headers_that_only_resemble_data(read):
 def test_rows_to_be_predicted_are_cleaned_alike(read):
     X, _ = read(["a ; b;class", " x ;1;p", ";;", "?;2;q"])
     assert_frame_equal(read(["a ; b", " x ;1", ";", "?;2"], None), X)
+    assert_frame_equal(read(["Flats, May", "", "a ; b", " x ;1", "?;2"], None), X)
     for name in ("doors", "first name"):
         assert read([name, "two", "four"], None).to_dict("list") == {
             name: ["two", "four"]
@@ -117,20 +108,13 @@ def test_rows_to_be_predicted_are_cleaned_alike(read):
         ["$1,200", "$950", "$30"],
         ["12,50 €", "7,00 €"],
         ["-£3.5", "£4"],
-        ["12.5%", "7%"],
-        ["12%", "15%", "20%"],
-        ["1 200", "950", "13 400", "2 100"],
-        ["1\u00a0200", "13\u202f400", "2 100"],
-        ["1'200", "3'400", "2'100"],
-        ["(12.5)", "7", "3"],
-        ["−12.5", "7"],
         ["USD 12.5", "USD 7"],
         ["12.5 kg", "7 kg"],
         ["12.5kg", "7.1kg", "9.9kg"],
     ],
 )
 def test_amounts_as_people_write_them_are_not_taken_for_categories(read, values):
-    with pytest.raises(ValueError, match=r"'v' holds numbers with.*converters.*dtype"):
+    with pytest.raises(ValueError, match=r"'v' holds amounts.*converters.*dtype"):
         read(one_column(values))
     assert read(one_column(values), dtype={"v": str})[0]["v"].tolist() == values
 
@@ -142,7 +126,6 @@ def test_amounts_as_people_write_them_are_not_taken_for_categories(read, values)
         ["$5", "$10", "$20"] * 3,
         ["1%", "2%", "whole"] * 2,
         ["0.5 l", "1 l"] * 2,
-        ["2.5%", "5%"] * 2,
         ["2", "4", "5more"],
         ["10-19", "20-29", "30-39"],
         ["A11", "A12", "A14"],
@@ -158,20 +141,65 @@ def test_categories_with_digits_in_them_raise_no_alarm(read, values):
     assert read(one_column(values))[0]["v"].tolist() == values
 
 
+@pytest.mark.parametrize(
+    ("values", "numbers"),
+    [
+        (["12.5%", "7%", "0"], [0.125, 0.07, 0]),
+        (["57,1 %", "1e1%"], [0.571, 0.1]),
+        (["1 200", "950", "13\u202f400"], [1200, 950, 13400]),
+        (["1'200.5", "3"], [1200.5, 3]),
+        (["1.234,5", "950"], [1234.5, 950]),
+        (["1.234.567", "1.234"], [1234567, 1234]),
+        (["1,234.5", "1,234"], [1234.5, 1234]),
+        (["1.234", "0.5"], [1.234, 0.5]),
+        (["−12.5", "+7", "1e-310", "-Inf"], [-12.5, 7, 1e-310, -float("inf")]),
+    ],
+)
+def test_numbers_that_have_only_one_reading(read, values, numbers):
+    assert read(one_column(values))[0]["v"].tolist() == numbers
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (["0.5", "0,25"], "all written in one way.*another decimal mark"),
+        (["50%", "1"], "'1' on line 3 has no % sign"),
+        (["01/02/2024", "03/04/2024"], "two ways.*'%d/%m/%Y'.*'%m/%d/%Y'"),
+        (["2024-01-02", "2024-01-03", "soon"], "no one format.*'soon'"),
+        (["31/01/2024", "01/31/2024"], "no one format"),
+    ],
+)
+def test_columns_that_have_two_readings_or_none(read, values, message):
+    with pytest.raises(ValueError, match=message):
+        read(one_column(values))
+
+
 def test_a_converter_gives_the_amounts(read):
     options = {"converters": {"v": lambda text: float(text.strip("$"))}}
     assert read(one_column(["$12.5", "$7"]), **options)[0]["v"].tolist() == [12.5, 7]
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%d.%m.%Y", "%d %b %Y"])
-def test_dates_are_pointed_out_and_can_be_parsed(read, form):
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%Y-%m-%d",
+        "%Y-%m-%dT%H:%M",
+        "%d/%m/%Y",
+        "%m/%d/%Y %H:%M",
+        "%d.%m.%Y",
+        "%d %b %Y",
+    ],
+)
+def test_dates_are_dates_if_one_reading_fits_them_all(read, form):
     days = pd.date_range("2020-01-01", periods=20)
-    lines = one_column(days.strftime(form))
-    with pytest.warns(UserWarning, match=r"holds dates.*parse_dates=\['v'\]"):
-        read(lines)
-    assert read(lines, parse_dates=["v"], date_format=form)[0]["v"].tolist() == list(
-        days
-    )
+    lines = one_column([*days.strftime(form), "NA"])
+    for options in ({}, {"parse_dates": ["v"], "date_format": form}):
+        assert read(lines, **options)[0]["v"].tolist() == [*days, pd.NaT]
+
+
+@pytest.mark.parametrize("options", [{"date_format": "%d/%m/%Y"}, {"dayfirst": True}])
+def test_an_option_settles_the_order_of_day_and_month(read, options):
+    assert read(one_column(["01/02/2024"]), **options)[0]["v"][0].month == 2
 
 
 def test_distinct_amounts_are_no_ids(read):
@@ -230,7 +258,7 @@ def test_a_given_order_of_grades_and_na_filter_are_kept(read):
     assert read(one_column(["?", "x"]), na_filter=False)[0]["v"].tolist() == ["?", "x"]
 
 
-@pytest.mark.parametrize("separator", " :|")
+@pytest.mark.parametrize("separator", " |")
 def test_rarer_separators(read, separator):
     lines = [line.replace(",", separator) for line in ["a,class", "x,p"]]
     assert read(lines)[0].to_dict("list") == {"a": ["x"]}
@@ -259,7 +287,22 @@ def test_a_compressed_file(tmp_path):
     assert read_table(tmp_path / "table.csv.gz", "class")[1].tolist() == ["p"]
 
 
-@pytest.mark.parametrize("name", ["table.arff", "table.ARFF.gz", "table.parquet"])
-def test_other_formats_are_said_not_to_be_read(read, name):
-    with pytest.raises(ValueError, match=r"is not read.*not (ARFF|PARQUET)\. Use"):
-        read(["@relation r", "@attribute class {p,q}", "@data", "p"], name=name)
+def test_typed_formats_give_what_text_gives(tmp_path):
+    table = pd.DataFrame(
+        {
+            "code": ["01", "1", None],
+            "size": [1.5, None, 2],
+            "day": pd.to_datetime(["2024-01-02", "2024-03-04", None]),
+            "class": [0, 1, 1],
+        }
+    )
+    table.to_csv(tmp_path / "t.csv", index=False)
+    table.to_excel(tmp_path / "t.xlsx", index=False, startrow=2)
+    table.to_parquet(tmp_path / "t.parquet")
+    table.to_json(tmp_path / "t.jsonl", orient="records", lines=True, date_format="iso")
+    X, y = read_table(tmp_path / "t.csv", "class")
+    assert [dtype.kind for dtype in [*X.dtypes, y.dtype]] == [*"OfMi"]
+    for name in ("t.xlsx", "t.parquet", "t.jsonl"):
+        X_typed, y_typed = read_table(tmp_path / name, "Class")
+        assert_frame_equal(X_typed.astype({"day": X["day"].dtype}), X)
+        assert y_typed.tolist() == y.tolist()

@@ -12,10 +12,8 @@ from ..._base.columns import as_amounts, as_numbers
 from ..._base.labels import distinct_labels, refuse_scores_as_labels
 from ..._base.tables import as_pandas
 from ..._base.types import Array
-from ..._base.warn import warn_caller
 from .._counts.crosstabs import without_totals
 from .kappa import Kappa, kappa_estimate, undefined_kappa
-from .rater_columns import names_no_rater
 from .ratings import as_ratings, complete_subjects
 
 
@@ -32,7 +30,7 @@ def fleiss_kappa(
     ratings : array-like of shape (n_subjects, n_raters)
         A row for each subject and a column for each rater, holding classes. None,
         NaN or blank text is a rating not given. A table with a line for each rating,
-        or with a column of IDs, is refused or warned of.
+        or with a column of IDs, is refused.
     confidence : float, default=0.95
         The level of the interval.
     drop_incomplete : bool, default=False
@@ -55,11 +53,11 @@ def fleiss_kappa(
     >>> round(fleiss_kappa(ratings).value, 3)
     0.657
     """
+    _refuse_counts(np.asarray(as_pandas(ratings), dtype=object))
     frame, n_dropped = as_ratings(ratings), 0
     if drop_incomplete:
         frame, n_dropped = complete_subjects(frame)
     table = frame.to_numpy()
-    _warn_if_counts(table)
     subjects, raters = np.nonzero(pd.notna(table))
     given = table[subjects, raters]
     labels = distinct_labels(ratings=given)
@@ -101,14 +99,15 @@ def fleiss_kappa_from_counts(counts: ArrayLike, *, confidence: float = 0.95) -> 
     return _fleiss(sparse.csr_array(table.astype(float)), confidence)
 
 
-def _warn_if_counts(table: Array) -> None:
-    if len(table) < 5 or pd.api.types.infer_dtype(table.ravel()) != "integer":
+def _refuse_counts(table: Array) -> None:
+    if table.ndim != 2 or pd.api.types.infer_dtype(table.ravel(), False) != "integer":
         return
     totals = table.sum(axis=1)
-    if table.min() == 0 and table.max() >= 2 and (totals == totals[0]).all():
-        warn_caller(
+    if len(table) >= 5 and table.min() == 0 < table.max() - 1 and not np.ptp(totals):
+        raise ValueError(
             f"Every row of ratings adds up to {totals[0]}, as if it held how many "
-            "raters chose each class. If so, use fleiss_kappa_from_counts."
+            "raters chose each class. If so, use fleiss_kappa_from_counts. If they are "
+            "ratings, pass them as text."
         )
 
 
@@ -136,7 +135,11 @@ def _holds_ids(counts: pd.DataFrame, place: int) -> bool:
     # If the other columns already account for every rater, this one counts none.
     n_raters = others.sum(axis=1)
     others_suffice = len(column) >= 4 and (n_raters == n_raters[0]).all()
-    return bool(others_suffice) or names_no_rater(column.name)
+    if others_suffice or column.dtype.kind not in "iuf":
+        return True
+    # Or it counts the rows, and the raters then seem to grow in number.
+    counts_rows = len(column) >= 8 and (np.diff(column) == 1).all()
+    return bool(counts_rows and np.ptp(n_raters + column))
 
 
 def _fleiss(counts: sparse.csr_array, confidence: float) -> Kappa:

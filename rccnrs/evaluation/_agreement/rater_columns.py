@@ -3,13 +3,11 @@
 A column is known here by its place, since names may repeat.
 """
 
-from collections.abc import Hashable
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from ..._base.column_names import names_a_summary, names_an_id
 from ..._base.columns import declared_order
 from ..._base.labels import plain
 from ..._base.types import Array, Floats, Positions
@@ -23,8 +21,7 @@ _FEWEST_COLUMNS_IF_TRANSPOSED = 8
 def check_layout(table: pd.DataFrame, suspects: set[int]) -> None:
     """Refuse a table that cannot be subjects × raters."""
     names = list(table.columns)
-    by_name = {place for place, name in enumerate(names) if names_no_rater(name)}
-    keys = _long_keys(table, suspects | by_name)
+    keys = _long_keys(table, suspects)
     if keys:
         subject, rater = (names[place] for place in keys)
         rating = [name for place, name in enumerate(names) if place not in keys][-1]
@@ -33,22 +30,12 @@ def check_layout(table: pd.DataFrame, suspects: set[int]) -> None:
             "a column for each rater. Reshape it as a pandas frame: "
             f"ratings.pivot(index={subject!r}, columns={rater!r}, values={rating!r})."
         )
-    if by_name:
-        name = names[min(by_name)]
-        raise ValueError(
-            f"Every column of ratings must be a rater's, and {name!r} is named like an "
-            f"ID or a summary. Use ratings.drop(columns={name!r}), or if it is a "
-            "rater, rename it."
-        )
-
-
-def warn_of_suspects(table: pd.DataFrame, suspects: set[int]) -> None:
     if suspects:
-        name = plain(table.columns[min(suspects)])
-        warn_caller(
-            f"Column {name!r} of ratings is counted as a rater, but "
-            "its values do not look like ratings. If it is an ID, a total or a "
-            "note, drop it. If it is a rater, write the ratings alike."
+        name = plain(names[min(suspects)])
+        raise ValueError(
+            f"Every column of ratings must be a rater's, but the values of {name!r} do "
+            "not look like ratings. If it is an ID, a total or a note, use "
+            f"ratings.drop(columns={name!r}). If it is a rater, write all alike."
         )
 
 
@@ -79,10 +66,6 @@ def _disagreement(ratings: pd.Series, lines: Array, on_a_scale: bool) -> float:
     sizes = by_line.size()
     alike = ratings.groupby([lines, pd.factorize(ratings)[0]]).size()
     return float(1 - alike @ (alike - 1) / max(sizes @ (sizes - 1), 1))
-
-
-def names_no_rater(name: Hashable) -> bool:
-    return names_an_id(name) or names_a_summary(name)
 
 
 def _long_keys(table: pd.DataFrame, suspects: set[int]) -> tuple[int, int] | None:

@@ -17,7 +17,6 @@ from .rater_columns import (
     odd_numeric_columns,
     text_among_numbers,
     warn_if_transposed,
-    warn_of_suspects,
 )
 
 _RATERS = re.compile(r"(rater|annotator|judge|coder|worker)s?([ _](id|name))?")
@@ -32,7 +31,6 @@ def as_ratings(ratings: Any) -> pd.DataFrame:
         table = table.mask(table.map(is_blank))
     suspects |= columns_with_own_labels(table)
     check_layout(table, suspects)
-    warn_of_suspects(table, suspects)
     warn_if_transposed(table, on_a_scale=False)
     return table
 
@@ -42,9 +40,7 @@ def as_numeric_ratings(ratings: Any, *, allow_gaps: bool = False) -> pd.DataFram
     table = _as_frame(ratings)
     columns = [table.iloc[:, place] for place in range(table.shape[1])]
     orders = [declared_order(column) for column in columns]
-    suspects = odd_numeric_columns(table)
-    check_layout(table, suspects | text_among_numbers(table))
-    warn_of_suspects(table, suspects)
+    check_layout(table, odd_numeric_columns(table) | text_among_numbers(table))
 
     grades = [order for order in orders if order and isinstance(order[0], str)]
     if any(order != grades[0] for order in grades):

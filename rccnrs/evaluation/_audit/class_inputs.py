@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..._base.column_names import warn_of_ids
 from ..._base.columns import as_columns, declared_order, named_models
 from ..._base.labels import distinct_labels, plain
 from ..._base.limits import MAX_REPORTED_CLASSES, check_limit, check_model_limit
@@ -74,7 +73,6 @@ def _by_model(predictions: Any, classes: list[Any]) -> dict[Any, Any]:
         return {"model": table}
     models = named_models("predictions", table)
     check_model_limit("predictions", len(models))
-    warn_of_ids("predictions", models)
     return {name: as_pandas(values) for name, values in models.items()}
 
 

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..._base.checks import check_choice, check_resamples
-from ..._base.column_names import warn_of_ids
 from ..._base.columns import by_model, grades_of, model_name, scores_by_model
 from ..._base.confidence import upper_tail
 from ..._base.labels import find_positives, other_label
@@ -136,7 +135,6 @@ def report(
     if _are_class_probabilities(columns, truth):
         as_given = {"model": as_given[pos_label]}
         columns = {"model": columns[pos_label]}
-    warn_of_ids("scores", as_given)
     gate = Gate.of(baseline, margin, list(columns))
     classes = [other_label(truth, positive), pos_label]
     sample = Sample.of(groups, len(truth), y_true=y_true, scores=scores)
@@ -145,13 +143,13 @@ def report(
     if (fewest := min(positive.sum(), (~positive).sum())) < MIN_ROWS_PER_CLASS:
         weighing = "" if kept.all() else " with a weight above 0"
         raise ValueError(
-            f"A report needs {MIN_ROWS_PER_CLASS} rows of each class, but y_true has "
-            f"{fewest} of one{weighing}. sweep gives the measures without intervals."
+            f"A report needs {MIN_ROWS_PER_CLASS} rows of each class, but one has "
+            f"{fewest}{weighing}. sweep gives the measures without intervals."
         )
     if sample.n_clusters_with_rarer(positive) < 2:
         raise ValueError(
             "A report needs each class in two or more groups, but all the rows of one "
-            "are in a single group. To compare parts of the data, use by."
+            "are in a single group. To compare parts of the data, make them subgroups."
         )
     if prevalence is not None:
         sample = sample.at_prevalence(prevalence, positive)

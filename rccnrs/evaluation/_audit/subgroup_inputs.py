@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..._base.column_names import name_of
 from ..._base.columns import (
     as_columns,
     by_model,
@@ -18,6 +17,7 @@ from ..._base.columns import (
 )
 from ..._base.labels import find_gaps, plain
 from ..._base.limits import MAX_SUBGROUPS, check_limit
+from ..._base.tables import name_of
 from ..._base.text import unused_name
 from ..._base.types import Flags, Positions
 
@@ -37,7 +37,9 @@ class Subgroups:
         """Of the rows that are ``kept``: by each column, or by all of them at once."""
         if by is None:
             if separately:
-                raise ValueError("Only subgroups can be judged separately. Give by=.")
+                raise ValueError(
+                    "Only subgroups can be judged separately, and none are named."
+                )
             return []
         columns = by_model(by) if holds_several_models(by) else {name_of(by): by}
         each = [
@@ -88,5 +90,5 @@ def _as_name(value: Any) -> Any:
 
 
 def _check_number(n_subgroups: int) -> None:
-    remedy = "Cut amounts into bands with pandas.cut. If these are people, use groups."
+    remedy = "Cut amounts into bands. If these are people, give them as the groups."
     check_limit("by", n_subgroups, MAX_SUBGROUPS, "subgroups", remedy)

@@ -33,9 +33,7 @@ class Gate:
             )
         if baseline is None:
             if margin:
-                raise ValueError(
-                    "A margin needs a model to compare with, as baseline=."
-                )
+                raise ValueError("A margin needs a baseline to compare with.")
             return None
         is_name = isinstance(baseline, Hashable)
         if not is_name or (baseline := model_name(baseline)) not in names:

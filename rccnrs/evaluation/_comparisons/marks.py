@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..._base.column_names import warn_of_ids
 from ..._base.columns import as_columns, as_numbers, holds_several_models, named_models
-from ..._base.confidence import margin as half_width
+from ..._base.confidence import margin as margin_of_error
 from ..._base.limits import check_model_limit
 from ..._base.text import counted, html_text, quoted, show_number
 from ..._base.types import Floats
@@ -23,6 +22,7 @@ from .._uncertainty.intervals import (
 from .._uncertainty.sample import Sample
 from .gate import Gate
 from .paired import t_test
+from .strays import refuse_numbering
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -123,6 +123,7 @@ def compare(
     gate = Gate.of(baseline, margin, list(given))
     titled = {f"marks[{quoted(name)}]": column for name, column in given.items()}
     columns = list(map(_as_marks, titled, as_columns(**titled)))
+    refuse_numbering("marks", dict(zip(given, columns, strict=True)))
     sample = Sample.of(groups, len(columns[0]), **titled)
     sample, kept = sample.weighted_by(sample_weight, **titled)
     if (sample.n_clusters or sample.n_rows) < 2:
@@ -165,7 +166,6 @@ def _by_model(marks: Any) -> dict[Any, Any]:
         )
     given = named_models("marks", marks)
     check_model_limit("marks", len(given))
-    warn_of_ids("marks", given)
     return given
 
 
@@ -180,23 +180,35 @@ def _mean(marks: Floats, sample: Sample, confidence: float) -> Interval:
     value, variance = sample.mean(marks), variance_of(_influence(marks, sample))
     if marks.min() >= 0 and marks.max() <= 1:
         return proportion_interval(value, variance, sample.effective_size(), confidence)
-    reach = half_width(variance.error, confidence, max(variance.df, 1))
-    return Interval(value, value - reach, value + reach)
+    half_width = margin_of_error(variance.error, confidence, max(variance.df, 1))
+    return Interval(value, value - half_width, value + half_width)
 
 
 def _difference(
-    gaps: Floats, span: float, sample: Sample, confidence: float
+    differences: Floats, span: float, sample: Sample, confidence: float
 ) -> list[float]:
     """Its value, ends and p-value. ``span`` is how far apart two marks can be."""
     # The made-up rows differ by as much as the real ones that differ at all.
-    usual = float(np.sqrt(np.mean(gaps[gaps != 0] ** 2))) if gaps.any() else span or 1
-    error = paired_error(_influence(gaps, sample), usual * sample.share_of_a_row)
-    test = t_test(sample.mean(gaps), error, confidence, sample.degrees_of_freedom)
+    typical = (
+        float(np.sqrt(np.mean(differences[differences != 0] ** 2)))
+        if differences.any()
+        else span or 1
+    )
+    error = paired_error(
+        _influence(differences, sample), typical * sample.share_of_a_row
+    )
+    test = t_test(
+        sample.mean(differences), error, confidence, sample.degrees_of_freedom
+    )
     return [test.difference, test.low, test.high, test.pvalue]
 
 
 def _influence(values: Floats, sample: Sample) -> Floats:
-    """The jackknife's. A heavy cluster hides its pull, by drawing the mean to it."""
+    """The delete-one jackknife's, for G clusters: (G - 1)/G · (mean - mean without it).
+
+    The plain influence of a cluster with a share h of the weight is too small by a
+    factor of 1 - h, since it draws the mean towards itself.
+    """
     shares = sample.by_cluster(np.ones(sample.n_rows)) / sample.total_weight
     return sample.influence_on_mean(values) * (1 - 1 / len(shares)) / (1 - shares)
 

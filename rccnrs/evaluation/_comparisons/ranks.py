@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..._base.column_names import names_a_summary, names_an_id, warn_of_ids
 from ..._base.columns import as_numbers, named_models
 from ..._base.confidence import upper_tail
 from ..._base.limits import check_model_limit
@@ -20,6 +19,7 @@ from ..._base.types import Floats
 from ..._base.warn import warn_caller
 from .._agreement.kendall import concordance_of
 from .paired import holm, pair_index
+from .strays import refuse_means, refuse_numbering
 
 # Results are compared to this many digits, so that 0.3 - 0.2 ties with 0.2 - 0.1.
 _DIGITS = 12
@@ -83,7 +83,7 @@ def rank_test(results: Any, *, confidence: float = 0.95) -> RankTest:
     Parameters
     ----------
     results : DataFrame, mapping or array
-        A row for each table and a column for each model, with no gaps. Higher is
+        A row for each table and a column for each model, with no differences. Higher is
         better, so negate an error or a cost. The rows must be separate tables: the
         folds of one table share rows, and need :func:`corrected_t_test`.
     confidence : float, default=0.95
@@ -133,12 +133,6 @@ def _as_results(results: Any) -> pd.DataFrame:
     check_model_limit("results", table.shape[1])
     table = pd.DataFrame(named_models("results", table))
     _warn_of_folds(table)
-    warn_of_ids("results", table)
-    for name in filter(names_a_summary, [*table.index, *table.columns]):
-        warn_caller(
-            f"{name!r} in results is counted like the others, but it is named like a "
-            "summary of them. If it is one, leave it out."
-        )
     numbers = {}
     for name, column in table.items():
         if pd.api.types.infer_dtype(column) in ("string", "categorical"):
@@ -150,6 +144,8 @@ def _as_results(results: Any) -> pd.DataFrame:
     table = pd.DataFrame(numbers, dtype=float)
     if np.isinf(table.to_numpy()).any():
         raise ValueError("results must be finite.")
+    refuse_numbering("results", {name: table[name].to_numpy() for name in table})
+    refuse_means("results", table.to_numpy())
     return (table / (table.abs().max(axis=None) or 1)).round(_DIGITS + 2)
 
 
@@ -157,10 +153,7 @@ def _warn_of_folds(table: pd.DataFrame) -> None:
     def names_a_fold(name: object) -> bool:
         return any(map(_PART_OF_ONE_TABLE.fullmatch, words_in(name)))
 
-    id_columns = filter(names_an_id, table.columns)
-    if any(map(names_a_fold, [*table.index.names, *id_columns])) or all(
-        map(names_a_fold, table.index)
-    ):
+    if any(map(names_a_fold, table.index.names)) or all(map(names_a_fold, table.index)):
         warn_caller(
             "The rows of results are named like folds or repeats, but rank_test takes "
             "each for a separate table. Folds share rows, so its p-values would be too "
@@ -170,28 +163,30 @@ def _warn_of_folds(table: pd.DataFrame) -> None:
 
 
 def _signed_rank_test(differences: pd.Series) -> dict[str, float]:
-    gaps: Floats = differences.to_numpy().round(_DIGITS)
-    untied = gaps[gaps != 0]
+    rounded: Floats = differences.to_numpy().round(_DIGITS)
+    untied = rounded[rounded != 0]
     return {
-        "wins": int((gaps > 0).sum()),
-        "ties": len(gaps) - len(untied),
-        "losses": int((gaps < 0).sum()),
+        "wins": int((rounded > 0).sum()),
+        "ties": len(rounded) - len(untied),
+        "losses": int((rounded < 0).sum()),
         "pvalue": _wilcoxon_pvalue(untied),
     }
 
 
-def _wilcoxon_pvalue(gaps: Floats) -> float:
+def _wilcoxon_pvalue(differences: Floats) -> float:
     """Exact, with ties too: each rank is as likely to carry one sign as the other."""
-    if len(gaps) > 200:
-        return float(stats.wilcoxon(gaps).pvalue)  # The normal curve is close by now.
-    # Doubled, so that the ranks of tied gaps are whole numbers.
-    ranks = (2 * stats.rankdata(np.abs(gaps))).astype(int)
+    if len(differences) > 200:
+        return float(
+            stats.wilcoxon(differences).pvalue
+        )  # The normal curve is close by now.
+    # Doubled, so that the ranks of tied differences are whole numbers.
+    ranks = (2 * stats.rankdata(np.abs(differences))).astype(int)
     chance_of_sum = np.ones(1)
     for rank in ranks:
         without_it = np.pad(chance_of_sum, (0, rank))
         with_it = np.pad(chance_of_sum, (rank, 0))
         chance_of_sum = (without_it + with_it) / 2
-    smaller_sum = min(ranks[gaps > 0].sum(), ranks[gaps < 0].sum())
+    smaller_sum = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
     return min(1.0, 2 * float(chance_of_sum[: smaller_sum + 1].sum()))
 
 

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..._base.column_names import name_of
 from ..._base.columns import as_amounts, as_columns
 from ..._base.confidence import margin
 from ..._base.groups import number_groups
-from ..._base.tables import check_row_order
+from ..._base.tables import check_row_order, name_of
 from ..._base.types import Array, Flags, Floats, Positions
 from ..._base.warn import warn_caller
 from .intervals import Interval, paired_error, variance_of
@@ -144,9 +143,9 @@ class Sample:
         return self.weights is not None and bool(np.ptp(self.weights) > 0)
 
     def typical_weight(self, rows: Flags | None = None) -> float:
-        """That of the row behind a case drawn from these, or from all if there is none.
+        """Σw² / Σw over these rows, or over all if there is none.
 
-        Their total over it is what they are worth as independent rows of one weight.
+        Σw divided by it is Kish's (1965) effective sample size, (Σw)² / Σw².
         """
         if self.weights is None:
             return 1.0

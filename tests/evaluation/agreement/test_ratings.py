@@ -48,18 +48,17 @@ def test_the_pivot_that_is_shown_works():
 
 
 @measures
-@pytest.mark.parametrize(
-    "name", ["ID", "student_id", "subject", "Unnamed: 0", "mean", "All"]
-)
-def test_a_column_named_as_no_rater_is_refused(measure, name):
-    with pytest.raises(ValueError, match=f"drop.columns='{name}'"):
-        measure(WIDE.assign(**{name: LEVELS}))
+def test_a_rater_may_have_any_name(measure):
+    table = WIDE.assign(third=np.roll(LEVELS, 1))
+    assert repr(measure(table.set_axis(["id", "mean", "All"], axis=1))) == repr(
+        measure(table)
+    )
 
 
 @measures
 @pytest.mark.parametrize("ids", [np.arange(12), 1000 + 7 * np.arange(12) % 12])
-def test_ids_under_any_name_get_a_warning(measure, ids):
-    with pytest.warns(UserWarning, match="'wine' of ratings.*drop it"):
+def test_ids_under_any_name_are_refused(measure, ids):
+    with pytest.raises(ValueError, match=r"drop\(columns='wine'"):
         measure(WIDE.assign(wine=ids))
 
 
@@ -76,8 +75,8 @@ JUDGES = pd.DataFrame(
         [34, 51, 34, 28, 60, 45, 39, 51],
     ],
 )
-def test_a_total_or_another_measurement_gets_a_warning(extra):
-    with pytest.warns(UserWarning, match="'D' of ratings"):
+def test_a_total_or_another_measurement_is_refused(extra):
+    with pytest.raises(ValueError, match="values of 'D'"):
         ev.icc(JUDGES.assign(D=extra))
 
 
@@ -102,9 +101,9 @@ def test_a_class_of_counts_may_be_called_all():
 
 def test_text_that_no_rater_shares():
     notes = WIDE.astype(str).assign(note=[f"note {n}" for n in range(12)])
-    with pytest.warns(UserWarning, match="'note' of ratings"):
+    with pytest.raises(ValueError, match="values of 'note'"):
         ev.fleiss_kappa(notes)
-    with pytest.raises(ValueError, match="'note' of ratings must hold numbers"):
+    with pytest.raises(ValueError, match="values of 'note'"):
         ev.icc(WIDE.assign(note=notes["note"]))
 
 
@@ -144,7 +143,6 @@ def test_ordered_grades_count_as_their_ranks():
         ev.icc(graded.assign(third=pd.Categorical(words["third"], ordered=True)))
 
 
-@pytest.mark.filterwarnings("ignore:Column 0 of ratings")
 def test_counts_with_margins_or_ids_or_in_the_wrong_function():
     long = LONG.assign(label=np.roll(LONG["label"], 1) * (LONG["rater"] != "third"))
     counts = pd.crosstab(long["item"], long["label"])
@@ -153,7 +151,7 @@ def test_counts_with_margins_or_ids_or_in_the_wrong_function():
     assert ev.fleiss_kappa_from_counts(with_margins) == expected
     with pytest.raises(ValueError, match="'wine' holds IDs"):
         ev.fleiss_kappa_from_counts(counts.reset_index(names="wine"))
-    with pytest.warns(UserWarning, match="adds up to 3.*from_counts"):
+    with pytest.raises(ValueError, match=r"adds up to 3.*from_counts"):
         ev.fleiss_kappa(counts)
 
 

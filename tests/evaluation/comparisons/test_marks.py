@@ -143,3 +143,32 @@ def test_a_heavy_group_counts_as_the_jackknife_says():
     df = 200**2 / (50**2 + 150) - 1
     assert (value - low) / stats.t.ppf(0.975, df) == pytest.approx(error, rel=0.02)
     assert pvalue == pytest.approx(2 * stats.t.sf(value / error, df), abs=0.01)
+
+
+@pytest.mark.parametrize("passage", [PASSAGE, 1000 + 7 * PASSAGE, PASSAGE % 4])
+def test_a_column_of_passages_is_no_model(passage):
+    with pytest.raises(ValueError, match="'passage' holds whole numbers"):
+        ev.compare(MARKS.assign(passage=passage, item=range(800)), baseline="old")
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_whole_grades_are_not_taken_for_numbering(seed):
+    random = np.random.RandomState(seed)
+    top, n_items = random.choice([2, 4, 10, 100]), random.choice([6, 30, 300])
+    grades = random.binomial(top, random.uniform(0.1, 0.9, 2), (n_items, 2))
+    assert len(ev.compare(pd.DataFrame(grades)).means) == 2
+
+
+def test_series_that_name_different_rows_are_not_paired():
+    old, new = MARKS["old"].drop(3), MARKS["new"].drop(290)
+    with pytest.raises(ValueError, match="name different rows"):
+        ev.compare({"old": old, "new": new})
+    assert ev.compare({"old": old.reset_index(drop=True), "new": new}).baseline == "old"
+
+
+def test_groups_that_differ_only_in_letter_case_are_refused():
+    marks = {"old": [0, 1] * 40, "new": [1, 1, 0, 1] * 20}
+    people = [f"p{row // 2:03}" for row in range(80)]
+    assert ev.compare(marks, groups=people).n_groups == 40
+    with pytest.raises(ValueError, match=r"look alike: \['P000', 'p000'\]"):
+        ev.compare(marks, groups=["P000", *people[1:]])

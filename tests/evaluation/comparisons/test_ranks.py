@@ -74,12 +74,22 @@ def test_bad_results(table, message):
         ev.rank_test(table)
 
 
-def test_ids_and_summaries_among_the_results_are_pointed_out():
-    table = pd.DataFrame(np.random.RandomState(0).rand(12, 2), columns=["a", "b"])
-    with pytest.warns(UserWarning, match="'index' of results"):
-        ev.rank_test(table.reset_index())
-    with pytest.warns(UserWarning, match="'mean' in results"):
-        ev.rank_test(pd.concat([table, table.agg(["mean"])]))
+ACCURACY = pd.DataFrame(np.random.RandomState(0).uniform(0.7, 0.9, (10, 2)))
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+@pytest.mark.parametrize("numbers", [range(10), range(1, 11), np.arange(10) % 5])
+def test_a_column_that_numbers_the_rows_is_refused(numbers, scale):
+    with pytest.raises(ValueError, match="'CV_split' holds whole numbers"):
+        ev.rank_test((scale * ACCURACY).assign(CV_split=numbers))
+
+
+def test_a_mean_is_refused_and_no_name_matters():
+    with pytest.raises(ValueError, match="last row of results is the mean"):
+        ev.rank_test(pd.concat([ACCURACY, ACCURACY.agg(["mean"])]))
+    with pytest.raises(ValueError, match="last column of results is the mean"):
+        ev.rank_test(ACCURACY.assign(overall=ACCURACY.mean(axis=1)))
+    assert ev.rank_test(ACCURACY.set_axis(["id", "mean"], axis=1)).n_tables == 10
 
 
 def test_no_pair_differs_unless_friedmans_test_allows_it():

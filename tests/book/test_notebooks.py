@@ -145,12 +145,26 @@ def test_every_work_that_it_cites_is_in_the_bibliography(path):
 
 
 @pytest.mark.parametrize(
-    ("formula", "status"), [("tn / (fp + tn)", 0), ("tn / (fn + tn)", 1)]
+    ("edits", "status"),
+    [
+        ([("evaluation/_counts/formulas.py", "tn / (fp + tn)", "tn / (fn + tn)")], 1),
+        ([("display/_web/__init__.py", "_as_json(data)", "_as_json([data])")], 1),
+        (
+            [
+                ("display/_web/dom.js", "function fill(", "/**/ function fill("),
+                ("display/_web/shared.css", "{", "{ "),
+            ],
+            0,
+        ),
+    ],
+    ids=["a formula", "a script's data", "a script and its style"],
 )
-def test_nbval_fails_when_a_formula_is_changed(tmp_path, formula, status):
+def test_nbval_fails_only_when_a_result_changes(tmp_path, edits, status):
     shutil.copytree(ROOT / "rccnrs", tmp_path / "rccnrs")
-    source = tmp_path / "rccnrs/evaluation/_counts/formulas.py"
-    source.write_text(source.read_text().replace("tn / (fp + tn)", formula))
+    for name, old, new in edits:
+        source = tmp_path / "rccnrs" / name
+        assert old in (text := source.read_text("utf-8"))
+        source.write_text(text.replace(old, new), "utf-8")
     main(["book", "--student", str(tmp_path / "copy")])
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "--nbval", "book/02-confusion.ipynb"],
@@ -161,6 +175,23 @@ def test_nbval_fails_when_a_formula_is_changed(tmp_path, formula, status):
     )
     assert done.returncode == status, done.stdout
     assert ("Cell outputs differ" in done.stdout) == bool(status)
+
+
+def test_git_shows_a_notebooks_change_as_text(tmp_path):
+    notebook = nbformat.read(ROOT / "book/02-confusion.ipynb", 4)
+    nbformat.write(notebook, tmp_path / "old.ipynb")
+    notebook.cells[0].source += "\nOne more line."
+    for cell in notebook.cells:
+        cell.metadata["collapsed"] = False
+    nbformat.write(notebook, tmp_path / "new.ipynb")
+    shutil.copy(ROOT / ".gitattributes", tmp_path)
+    setting = (
+        f'diff.notebook.textconv="{sys.executable}" "{ROOT}/tests/book/as_text.py"'
+    )
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    command = ["git", "-c", setting, "diff", "--no-index", "old.ipynb", "new.ipynb"]
+    diff = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert re.findall(r"(?m)^[-+](?![-+]).*", diff) == ["+One more line."]
 
 
 def test_the_student_copy_lacks_only_the_solutions(tmp_path):

@@ -1,8 +1,8 @@
 """Judging classifiers, and classifying nominal data by representative rows."""
 
-from ._forwarding import forward_old_modules
 from ._loading import public_names
+from ._old_pickles import find_moved_classes
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 __getattr__, __dir__, __all__ = public_names(__name__, __file__)
-forward_old_modules()
+find_moved_classes()

@@ -1,11 +1,8 @@
 """Loading a package's public names on first use."""
 
-from importlib import import_module
 from typing import Any
 
 import lazy_loader
-
-from ._forwarding import NOW_IN_TEACHING
 
 
 def public_names(package: str, file: str) -> tuple[Any, Any, list[str]]:
@@ -16,8 +13,6 @@ def public_names(package: str, file: str) -> tuple[Any, Any, list[str]]:
     load, list_names, names = lazy_loader.attach_stub(package, file)
 
     def look_up(name: str) -> Any:
-        if name in NOW_IN_TEACHING.get(package, "").split():
-            return getattr(import_module("rccnrs.teaching"), name)
         try:
             return load(name)
         except AttributeError as error:

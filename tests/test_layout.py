@@ -15,7 +15,7 @@ from rccnrs import ERC1Classifier, ERC2Classifier, ERC3Classifier, RCCNRSClassif
 from rccnrs import datasets, display, evaluation, experiments
 for package in (datasets, display, evaluation, experiments):
     for name in package.__all__:
-        if "report" not in name.lower() and name != "find_predictions":
+        if "report" not in name.lower():
             getattr(package, name)
 """
 

@@ -3,11 +3,9 @@ from ._checks.exercises import answer_key as answer_key
 from ._checks.exercises import check as check
 from ._checks.solutions import solution as solution
 from ._lessons.committees import explore_adoption as explore_adoption
-from ._lessons.committees import explore_forest as explore_forest
 from ._lessons.committees import explore_gains as explore_gains
 from ._lessons.committees import explore_selection as explore_selection
 from ._lessons.committees import explore_votes as explore_votes
-from ._lessons.cutoff import explore_cutoff as explore_cutoff
 from ._lessons.data_flow import plot_data_flow as plot_data_flow
 from ._lessons.election import plot_covering as plot_covering
 from ._lessons.election import plot_election as plot_election
@@ -19,7 +17,6 @@ from ._lessons.representatives import explore_election as explore_election
 from ._lessons.representatives import explore_queries as explore_queries
 from ._lessons.representatives import explore_weights as explore_weights
 from ._lessons.scores import explore_beta as explore_beta
-from ._lessons.scores import explore_costs as explore_costs
 from ._lessons.scores import explore_deferral as explore_deferral
 from ._lessons.scores import explore_fpr_cap as explore_fpr_cap
 from ._paper.claims import check_claims as check_claims

@@ -154,20 +154,6 @@ def step_through(explorer, captions):
         picture.tap()
 
 
-def test_every_released_address_leads_to_its_page(site, page):
-    lists = (ROOT / "tests/released").glob("*/pages.txt")
-    released = {name for path in lists for name in path.read_text().split()}
-    assert [name for name in released if not (site / f"{name}.html").exists()] == []
-    moved = sorted(released - set(PAGES))
-    assert moved
-    for name in moved:
-        topic = re.sub(r"^book/(\d+-)?", "", name)
-        page.goto(f"{(site / name).as_uri()}.html#exercises", wait_until="commit")
-        expect(page.locator("article h1")).to_be_visible()
-        page.wait_for_load_state()
-        assert re.search(rf"/book/(\d+-)?{topic}\.html#exercises$", page.url)
-
-
 def test_a_figure_opens_larger_on_a_tap(site, page):
     open_page(page, site, "book/22-reproduction")
     page.locator(".cell_output figure > img").first.tap()

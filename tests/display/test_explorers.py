@@ -22,14 +22,6 @@ def pictured_text(html):
     ]
 
 
-def test_cutoff_numbers_at_every_position():
-    numbers = teaching.explore_cutoff(LABELS, SCORES, "$5-$10").numbers
-    assert list(numbers.index) == sorted(set(SCORES))
-    for cutoff, line in numbers.iterrows():
-        counts = metrics.confusion_matrix(IS_DEAR, cutoff <= SCORES).ravel()
-        assert list(line[["TN", "FP", "FN", "TP"]]) == list(counts)
-
-
 def test_beta_finds_the_best_f():
     for beta, line in teaching.explore_beta(IS_DEAR, SCORES).numbers.iterrows():
         every = [
@@ -112,7 +104,7 @@ def test_other_positions_leave_the_first_explorer_alone():
 
 @pytest.mark.parametrize("name", ["$5-$10", "<b>", "不良"])
 def test_class_names_stay_text_in_pictures(name):
-    explorer = teaching.explore_cutoff(np.where(IS_DEAR, name, "z"), SCORES > 0, name)
+    explorer = teaching.explore_deferral(np.where(IS_DEAR, name, "z"), SCORES, name)
     assert all({name, "z"} <= texts for texts in pictured_text(explorer._repr_html_()))
 
 
@@ -136,15 +128,13 @@ def test_the_still_takes_no_name_for_a_formula():
 def test_frames_do_not_grow_with_the_rows():
     random = np.random.RandomState(0)
     y = random.rand(200_000) < 0.2
-    assert (
-        len(teaching.explore_cutoff(y, y + random.randn(len(y)))._repr_html_()) < 1.5e6
-    )
+    assert len(teaching.explore_beta(y, y + random.randn(len(y)))._repr_html_()) < 1.5e6
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: teaching.explore_cutoff(LABELS, SCORES), "pos_label"),
+        (lambda: teaching.explore_beta(LABELS, SCORES), "pos_label"),
         (lambda: teaching.explore_beta([1, 1], [1, 2]), "only one class"),
         (lambda: teaching.explore_fpr_cap(IS_DEAR, SCORES), "map names"),
         (lambda: teaching.explore_election(*datasets.load("voting")), "40 rows"),

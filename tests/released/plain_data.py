@@ -4,17 +4,11 @@ import dataclasses
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
-from rccnrs import display
 
 
 def as_data(result):
-    """A result as lists, dicts, numbers and text. A figure or a model is its type."""
-    if isinstance(result, display.Explorer):
-        return as_data(result.numbers)
-    if isinstance(result, Axes | Figure) or hasattr(result, "fit"):
+    """A result as lists, dicts, numbers and text. A model is its type."""
+    if hasattr(result, "fit"):
         return type(result).__name__
     if dataclasses.is_dataclass(result):
         names = [field.name for field in dataclasses.fields(result)]

@@ -1,4 +1,4 @@
-"""Record what a release promises, by running that release's own code.
+"""Record what users of a release stored, by running that release's own code.
 
     uv run python tests/released/record.py f2dbb90
 
@@ -11,22 +11,31 @@ import io
 import json
 import os
 import pickle
-import re
 import subprocess
 import sys
 import tarfile
 import tempfile
 from pathlib import Path
-from zipfile import ZipFile
 
-import chapters
+import nbformat
 import stored
+from nbclient import NotebookClient
 from plain_data import as_data
-from surface import RELEASES, WITH_PROGRAMS, calls_of, flags, homes, public_names
 
 import rccnrs
 
 HERE = Path(__file__).parent
+# Run before a chapter, this notes each answer that its solutions give, with the key.
+NOTE_THE_ANSWERS = """
+import json, numpy, rccnrs.teaching
+def check_and_note(answer, key, check=rccnrs.teaching.check):
+    parts = numpy.asarray(answer, dtype=object).ravel().tolist()
+    if any(part is not None for part in parts):
+        with open("keys.jsonl", "a") as file:
+            print(json.dumps([key, parts], default=lambda n: n.item()), file=file)
+    check(answer, key)
+rccnrs.teaching.check = check_and_note
+"""
 
 
 def write_json(path, by_name):
@@ -44,43 +53,32 @@ def record_pickles(path, things, behaviour_of):
     write_json(path.with_suffix(".json"), expected)
 
 
-def record_chapters(book, folder, packed):
-    chapters.pack(book, packed)
-    with ZipFile(packed) as archive:
-        archive.extractall(book)
-    for chapter in chapters.chapters_in(packed):
-        assert chapters.errors_of(chapter, book, chapters.NOTE_THE_ANSWERS) == []
+def record_keys(book, path):
+    for chapter in sorted(book.glob("[0-9]*.ipynb")):
+        notebook = nbformat.read(chapter, 4)
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(NOTE_THE_ANSWERS))
+        client = NotebookClient(notebook, resources={"metadata": {"path": book}})
+        client.execute(env=os.environ | {"MPLBACKEND": ""})
     lines = (book / "keys.jsonl").read_text().splitlines()
-    write_json(folder / "keys.json", dict(map(json.loads, lines)))
+    write_json(path, dict(map(json.loads, lines)))
 
 
 def record(commit, checkout):
     assert Path(rccnrs.__file__).is_relative_to(checkout)
     (folder := HERE / commit).mkdir(exist_ok=True)
-    write_json(folder / "names.json", public_names())
-    write_json(folder / "homes.json", homes())
-    write_json(folder / "flags.json", flags())
-    pages = re.findall(r"(?:root|file): (\S+)", (checkout / "_toc.yml").read_text())
-    (folder / "pages.txt").write_text("\n".join(pages) + "\n")
-
-    if commit in WITH_PROGRAMS:
-        program = calls_of(commit, checkout, checkout / "book" / "results")
-        results = {name: as_data(call()) for name, call in program.items()}
-        write_json(folder / "calls.json", results)
-
     write_json(folder / "libraries.json", stored.library_versions())
     record_pickles(folder / "models", stored.fitted_models(), stored.behaviour_of_model)
-    for study in stored.RUNS:
-        (folder / f"{study}.csv").unlink(missing_ok=True)
-        assert stored.reproduce(study, folder / f"{study}.csv") == 0
-        (folder / f"{study}.csv.lock").unlink(missing_ok=True)
-    if commit != RELEASES[0]:
+    if commit != stored.RELEASES[0]:
         record_pickles(folder / "results", stored.results(), stored.behaviour_of_result)
-    if commit not in RELEASES[:2]:
+    if commit not in stored.RELEASES[:2]:
         for name, file in stored.SAVED_AS_JSON.items():
             rccnrs.display.save_report(stored.audits_of_1_2_0()[name], folder / file)
-    home = folder if commit in WITH_PROGRAMS else checkout
-    record_chapters(checkout / "book", folder, home / "chapters.zip")
+    # These do not depend on the libraries, so they are recorded once.
+    if not (folder / "keys.json").exists():
+        for study in stored.RUNS:
+            assert stored.reproduce(study, folder / f"{study}.csv") == 0
+            (folder / f"{study}.csv.lock").unlink(missing_ok=True)
+        record_keys(checkout / "book", folder / "keys.json")
 
 
 def unpack(commit, folder):

@@ -15,7 +15,6 @@ from rccnrs import (
     ERC2Classifier,
     ERC3Classifier,
     RCCNRSClassifier,
-    RepresentativeForestClassifier,
     datasets,
     display,
     evaluation,
@@ -52,17 +51,6 @@ def test_every_explorer_is_tested_here():
     assert [name for name in names if f"test_{name}" not in globals()] == []
 
 
-def test_explore_cutoff():
-    explorer = teaching.explore_cutoff(TRUTH, SCORES)
-    cutoff = explorer.numbers.index[11]
-    _, scores, matrix, roc, pr = frame(explorer, cutoff)
-    (tn, fp), (fn, tp) = metrics.confusion_matrix(TRUTH, cutoff <= SCORES)
-    assert last_point(scores)[0] == cutoff
-    assert counts_in(matrix) == [tp, fn, fp, tn]
-    assert last_point(roc) == pytest.approx([fp / 80, tp / 40])
-    assert last_point(pr) == pytest.approx([tp / 40, tp / (tp + fp)])
-
-
 def test_explore_beta():
     line, pr, cutoffs = frame(teaching.explore_beta(TRUTH, SCORES), 2.0)
     flagged = line["best cut-off"] <= SCORES
@@ -86,21 +74,6 @@ def test_explore_fpr_cap():
     assert ax.patches[0].get_x() == 0.2
 
 
-def test_explore_costs():
-    line, scores, costs = frame(teaching.explore_costs(TRUTH, SCORES), 3.0)
-    cost = {c: np.mean(((c <= SCORES) != TRUTH) * (1 + 2 * TRUTH)) for c in SCORES}
-    cheapest = [line["cheapest cut-off"], min(cost.values())]
-    assert cost[cheapest[0]] == pytest.approx(cheapest[1]) == line["cost per row"]
-    assert last_point(scores)[0] == cheapest[0]
-    assert last_point(costs) == pytest.approx(cheapest)
-
-
-def test_the_cheapest_choice_may_be_to_flag_nobody():
-    line, _, costs = frame(teaching.explore_costs(TRUTH, -SCORES), 0.2)
-    assert (line["cheapest cut-off"], line["recall"]) == (np.inf, 0)
-    assert line["cost per row"] == pytest.approx(0.2 / 3) == last_point(costs)[1]
-
-
 def test_explore_deferral():
     line, ax = frame(teaching.explore_deferral(TRUTH, SCORES, fp=1, fn=1), 0.23)
     low, high = line["reject below"], line["accept from"]
@@ -116,9 +89,7 @@ def test_explore_deferral():
 @pytest.mark.parametrize(
     ("explore", "name"),
     [
-        (teaching.explore_cutoff, "Cut-off"),
         (teaching.explore_beta, "best cut-off"),
-        (teaching.explore_costs, "cheapest cut-off"),
         (teaching.explore_deferral, "reject below"),
         (teaching.explore_deferral, "accept from"),
     ],
@@ -262,22 +233,6 @@ def test_explore_gains():
         assert line[f"gain of {name}"] == pytest.approx(gains.mean())
 
 
-def test_explore_forest():
-    forest = RepresentativeForestClassifier(8).fit(X, y)
-    line, accuracies, shares = frame(teaching.explore_forest(forest, X_TEST, Y_TEST), 8)
-    is_right = forest.predict(X_TEST) == Y_TEST
-    support = forest.predict_proba(X_TEST).max(axis=1)
-    assert list(line) == pytest.approx([is_right.mean(), support.mean()])
-    assert last_point(accuracies) == [8, is_right.mean()]
-    for rows, steps in zip([is_right, ~is_right], shares.patches, strict=True):
-        drawn = steps.get_data()
-        assert_allclose(
-            drawn.values, np.histogram(support[rows], drawn.edges)[0] / rows.sum()
-        )
-    with pytest.raises(ValueError, match="Align"):
-        teaching.explore_forest(forest, X_TEST, Y_TEST[::-1])
-
-
 def test_the_election_can_keep_its_next_winner_secret():
     explorer = teaching.explore_election(*datasets.load("weather"), show_next=False)
     line, ax = frame(explorer, 4)
@@ -292,11 +247,9 @@ def test_a_query_shows_its_true_class():
     assert (line["true class"], left.get_title()) == ("b", "True class: b")
 
 
-def test_the_baseline_and_the_formula_are_drawn():
+def test_the_baseline_is_drawn():
     *_, curves = frame(teaching.explore_prevalence(TRUTH, SCORES > 1), 0.1)
     assert curves.lines[-2].get_xydata().tolist() == [[0, 1], [0.5, 0.5], [1, 1]]
-    _, scores, _ = frame(teaching.explore_costs(TRUTH, expit(SCORES)), 3.0)
-    assert last_point(scores)[0] == 1 / 4
 
 
 def live_numbers(explorer, *values):

@@ -10,10 +10,9 @@ from typing import NamedTuple
 _QUESTION = re.compile(
     r"\*\*Question (?P<number>\d+)\.\*\* (?P<text>.+?)\s*(?=<details>)", re.S
 )
-# A copy of an earlier release says No for Wrong.
 _CHOICE = re.compile(
     r"<details>\s*<summary>(?P<letter>[A-Z])\. (?P<text>.+?)</summary>\s*"
-    r"\*\*(?P<verdict>Right|Wrong|No)\.\*\* (?P<why>.+?)\s*</details>",
+    r"\*\*(?P<verdict>Right|Wrong)\.\*\* (?P<why>.+?)\s*</details>",
     re.S,
 )
 

@@ -70,7 +70,7 @@ def _place(source: Path, root: Path) -> Path:
 
 
 def _handed_out(page: Path, book: Path) -> str:
-    return without_answers(page, page.read_text("utf-8"), files.blanks_for(book))
+    return without_answers(page, page.read_text("utf-8"), book)
 
 
 def _for_students(page: Path, text: str) -> str:
@@ -81,7 +81,7 @@ def _for_students(page: Path, text: str) -> str:
         if cell in cells and is_task(cell) and is_filled_in(cell):
             raise ValueError(
                 f"Nothing was written, since cell {number} of {page} is a lab or an "
-                "exercise of your own, and is filled in. Blank it, or tag it solution."
+                "exercise that is filled in. Blank it, or tag it solution."
             )
     return adapted_for_students(text)
 

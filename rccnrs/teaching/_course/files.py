@@ -45,13 +45,6 @@ def supporting_files(book: Path) -> list[Path]:
     return sorted(filter(Path.is_file, {*others, *keys, book / "start-here.ipynb"}))
 
 
-def blanks_for(book: Path) -> Path:
-    """The file of its blank labs and exercises. A copy of 1.2.0 has none of its own."""
-    books = [book, PACKAGE / "_book" / "book", PACKAGE.parent / "book"]
-    paths = [each / "labs" / "blanks.json" for each in books]
-    return next(filter(Path.is_file, paths), paths[0])
-
-
 def book_in(directory: Path | None) -> Path:
     """The folder of chapters in a copy of the book, or else in the shipped one."""
     if directory is None:

@@ -7,14 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from ..._base.checks import check_sweep
 from ..._base.columns import by_model, holds_several_models
-from ..._base.probabilities import are_probabilities
 from ...display._board.board import cutoff_formats
 from ...display._explorers.explorer import Explorer
 from ...display._plots.curves import plot_cutoffs, plot_pr, plot_roc, plot_scores
 from ...display._plots.style import GREEN, PALE, POINT, line_styles
-from ...evaluation import Sweep, ThreeWayRule, expected_cost, f_beta
-from .cutoff import rates_at, sweep_to_explore
+from ...evaluation import Sweep, ThreeWayRule, f_beta, sweep
 
 
 def explore_beta(
@@ -42,11 +41,11 @@ def explore_beta(
     >>> explore_beta(truth, scores).numbers.loc[[0.5, 2], "best cut-off"].tolist()
     [0.9, 0.7]
     """
-    swept = sweep_to_explore(y_true, scores, pos_label)
+    swept = _sweep_to_explore(y_true, scores, pos_label)
 
     def measure(beta: float) -> dict[str, float]:
         best = swept.best_cutoff(f_beta(beta))
-        rates = rates_at(swept, best.cutoff, "precision", "recall")
+        rates = _rates_at(swept, best.cutoff, "precision", "recall")
         return {"best cut-off": best.cutoff, "F": best.value} | rates
 
     def draw(figure: Figure, beta: float) -> None:
@@ -100,7 +99,7 @@ def explore_fpr_cap(
     if not holds_several_models(scores):
         raise ValueError('scores must map names to scores: {"name": scores}.')
     sweeps = {
-        name: sweep_to_explore(y_true, column, pos_label)
+        name: _sweep_to_explore(y_true, column, pos_label)
         for name, column in by_model(scores).items()
     }
 
@@ -133,75 +132,6 @@ def explore_fpr_cap(
         about,
         caps.index(0.2),
         (5.4, 4.2),
-        continuous=True,
-    )
-
-
-def explore_costs(
-    y_true: ArrayLike, scores: ArrayLike, pos_label: Any = None
-) -> Explorer:
-    """Change what a miss costs, in false alarms; the cheapest cut-off moves.
-
-    Where it is cheapest to flag nobody, the cut-off is infinite. If the scores could be
-    probabilities, the cut-off that would then be cheapest is drawn too.
-
-    Parameters
-    ----------
-    y_true : array-like
-        Each row's true class, one of two.
-    scores : array-like
-        Numbers that are higher for rows more likely to be positive.
-    pos_label : label, default=None
-        The positive class. Only 0/1, -1/1 and booleans have a default.
-
-    Returns
-    -------
-    Explorer
-        For each cost, the cheapest cut-off, with its cost per row, recall and FPR.
-
-    Examples
-    --------
-    >>> truth, scores = [1, 0, 1, 0], [0.9, 0.8, 0.7, 0.1]
-    >>> explore_costs(truth, scores).numbers.loc[[0.5, 5], "cheapest cut-off"].tolist()
-    [0.9, 0.7]
-    """
-    swept = sweep_to_explore(y_true, scores, pos_label)
-
-    def measure(miss: float) -> dict[str, float]:
-        costs = swept.table(expected_cost(fp=1, fn=miss))["cost"]
-        cutoff, cost = costs.idxmin(), costs.min()
-        flagging_nobody = swept.at(np.inf).measure(expected_cost(fp=1, fn=miss))
-        if flagging_nobody < cost:
-            cutoff, cost = np.inf, flagging_nobody
-        rates = rates_at(swept, cutoff, "recall", "fpr")
-        return {"cheapest cut-off": cutoff, "cost per row": cost} | rates
-
-    def draw(figure: Figure, miss: float) -> None:
-        left, right = figure.subplots(1, 2)
-        best = measure(miss)
-        plot_scores(swept, ax=left).axvline(best["cheapest cut-off"], color="black")
-        plot_cutoffs(swept, expected_cost(fp=1, fn=miss), ax=right)
-        right.plot(best["cheapest cut-off"], best["cost per row"], **POINT)
-        if are_probabilities(swept.cutoffs):
-            left.axvline(1 / (1 + miss), color=GREEN, linestyle="--")
-            left.set_title("Dashed: 1 / (1 + cost of a miss)")
-        if np.isinf(best["cheapest cut-off"]):
-            right.axhline(best["cost per row"], color="black", linestyle="--")
-            right.text(0.02, 0.02, "Dashed: flag nobody", transform=right.transAxes)
-        right.set(ylabel="Cost per row", ylim=(0, None))
-        right.yaxis.set_major_formatter("{x:.2f}")
-
-    misses = [0.2, 0.33, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 20.0]
-    about = "Score histograms and the cost curve, with the cheapest cut-off marked"
-    formats = cutoff_formats(swept, "cheapest cut-off")
-    return Explorer(
-        "Cost of a miss",
-        misses,
-        measure,
-        draw,
-        about,
-        misses.index(1),
-        formats=formats,
         continuous=True,
     )
 
@@ -241,7 +171,7 @@ def explore_deferral(
     >>> explorer.numbers["share deferred"].tolist()
     [0.5]
     """
-    swept = sweep_to_explore(y_true, scores, pos_label)
+    swept = _sweep_to_explore(y_true, scores, pos_label)
 
     def measure(price: float, wrong_acceptance: float) -> dict[str, float]:
         costs = {
@@ -281,3 +211,14 @@ def explore_deferral(
         continuous=True,
         settings={"wrong_acceptance": [float(fp), fp / 5, fp * 4]},
     )
+
+
+def _sweep_to_explore(y_true: ArrayLike, scores: ArrayLike, pos_label: Any) -> Sweep:
+    swept = sweep(y_true, scores, pos_label)
+    check_sweep("The explorer", swept)
+    return swept
+
+
+def _rates_at(swept: Sweep, cutoff: float, *names: str) -> dict[str, float]:
+    matrix = swept.at(cutoff)
+    return {name: matrix.measure(name) for name in names}

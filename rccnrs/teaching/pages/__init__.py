@@ -19,7 +19,6 @@ from .publishing import (
     remove_the_last_builds_pages,
     remove_unused_static_files,
 )
-from .redirects import write_redirects
 from .running import Runs, has_own_settings, uses_saved_outputs
 from .terms import index_defined_terms
 
@@ -52,7 +51,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", runs.stop)
     app.connect("build-finished", clean_the_copied_sources)
     app.connect("build-finished", remove_unused_static_files)
-    app.connect("build-finished", write_redirects)
     app.connect("build-finished", zip_the_labs)
     app.connect("build-finished", zip_the_student_copy)
     return {"parallel_read_safe": False}

@@ -17,8 +17,7 @@ _ANSWER = re.compile(
 )
 # What a notebook's reader runs to read a docstring. On a page it is a link.
 _HELP = re.compile(r'`help\("(rccnrs\.([\w.]+))"\)`')
-# A copy of an earlier release has it from display.
-_IMPORT = re.compile(r"from rccnrs\.(teaching|display) import check\n")
+_IMPORT = "from rccnrs.teaching import check\n"
 
 
 def arrange_for_reading(notebook: Any) -> None:
@@ -80,7 +79,7 @@ def _exercise(cell: Any) -> list[Any]:
     """Any code that the exercise supplies, and then a form for the answer."""
     if not (match := _ANSWER.search(cell.source)):
         return [cell]
-    supplied = _IMPORT.sub("", cell.source[: match.start()]).strip()
+    supplied = cell.source[: match.start()].replace(_IMPORT, "").strip()
     form = (
         f'<form class="rccnrs-exercise" data-key="{escape(match["key"])}">'
         "Checking an answer here needs JavaScript.</form>"

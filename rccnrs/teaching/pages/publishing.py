@@ -8,13 +8,13 @@ from urllib.parse import quote
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from .._course.files import blanks_for, supporting_files
+from .._course.files import supporting_files
 from .._course.student.answers import without_answers
 
 
 def as_published(app: Sphinx, page: Path, text: str | None = None) -> str:
     text = page.read_text("utf-8") if text is None else text
-    return without_answers(page, text, blanks_for(Path(app.srcdir, "book")))
+    return without_answers(page, text, Path(app.srcdir, "book"))
 
 
 def remove_the_last_builds_pages(app: Sphinx, env: BuildEnvironment) -> None:

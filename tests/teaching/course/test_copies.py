@@ -272,3 +272,9 @@ def test_a_folder_that_is_no_copy_is_refused(tmp_path, capsys):
     assert main(["book", str(tmp_path / "out"), "--book", str(tmp_path)]) == 1
     assert "holds no book" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_the_command_gives_the_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"{rccnrs.__version__}\n"

@@ -18,7 +18,7 @@ QUESTION = """**Question 1.** Is 1 < 2 & "$x$" <b>bold</b>?
 <details>
 <summary>A. It is <i>not</i>.</summary>
 
-**No.** Since *a* < b.
+**Wrong.** Since *a* < b.
 
 </details>
 
@@ -58,9 +58,9 @@ def test_neither_its_place_nor_its_length_gives_the_answer_away():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("**No.**", "**Right.**", "exactly one"),
-        ("**Right.**", "**No.**", "exactly one"),
-        ("**No.** Since *a* < b.", "**No.**", "and why"),
+        ("**Wrong.**", "**Right.**", "exactly one"),
+        ("**Right.**", "**Wrong.**", "exactly one"),
+        ("**Wrong.** Since *a* < b.", "**Wrong.**", "and why"),
         ("A. It", "It", "a letter"),
         ("**Question 1.** ", "", "must open with"),
     ],

@@ -19,11 +19,12 @@ _KEY = re.compile(r"check\(\s*answer,\s*[\"']([\w=-]+)")
 _BLANK_ANSWER = re.compile(r"^answer = (None|\[[None,\s]*\]) *(#.*)?$", re.M)
 
 
-def without_answers(page: Path, text: str, blanks: Path) -> str:
+def without_answers(page: Path, text: str, book: Path) -> str:
     """The text of a notebook or a Markdown page, as it may be handed out."""
     if page.suffix != ".ipynb":
         return _without_private(text, is_code=False)
     notebook = _read_notebook(page, text)
+    blanks = book / "labs" / "blanks.json"
     known = json.loads(blanks.read_bytes()) if blanks.is_file() else {}
     cells = _blanked(notebook["cells"], known.get(page.stem, {}))
     if cells == notebook["cells"]:

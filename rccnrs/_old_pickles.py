@@ -1,7 +1,7 @@
-"""Where the modules and names of earlier releases are today.
+"""Lets a pickle of an earlier release find its classes, in the modules of today.
 
-A pickle names the module of each class and function that it holds. If you move one of
-those that was released, list its old module in ``_HEIRS``, beside its new one.
+A pickle names the module of each class that it holds. If you move a class that was
+released, list its old module in ``_HEIRS``, beside its new one.
 """
 
 import sys
@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-# Each module of today, with the released modules whose names it now has.
+# Each module of today, with the released modules whose classes it now has.
 _HEIRS = {
     "classifiers": """classifiers._forest classifiers._precedents
         classifiers._precedents.explanation classifiers._precedents.forest""",
@@ -27,46 +27,22 @@ _HEIRS = {
     "classifiers._forests.precedents.gaps": "classifiers._precedents.gaps",
     "classifiers._forests.precedents.member": "classifiers._precedents.member",
     "classifiers._forests.precedents.questions": "classifiers._precedents.questions",
-    "display": """display._curves display._explanation display._explorer
-        display._probabilities display._ranks display._report_file display._style
-        display._summaries""",
-    "display._explorers.frames": "display._frames",
-    "evaluation": """evaluation._audit.multiclass evaluation._audit.two_class
-        evaluation._averages evaluation._bootstrap evaluation._calibration
+    "evaluation": """evaluation._averages evaluation._bootstrap evaluation._calibration
         evaluation._comparison evaluation._concordance evaluation._confusion
-        evaluation._counting evaluation._curves evaluation._fleiss evaluation._kappa
-        evaluation._measures evaluation._net_benefit evaluation._ranks
+        evaluation._curves evaluation._kappa evaluation._measures evaluation._ranks
         evaluation._report evaluation._sweep evaluation._three_way""",
     "evaluation._agreement.krippendorff": "evaluation._krippendorff",
     "evaluation._counts.formulas": "evaluation._formulas",
-    "experiments": "experiments._intervals",
     "experiments._baselines": "experiments._preparing",
-    "teaching": """display._explore_cutoff display._lessons.claims
-        display._lessons.committees display._lessons.data_flow display._lessons.election
-        display._lessons.exercises display._lessons.judgements
-        display._lessons.representatives display._lessons.scores
-        display._lessons.solutions display._lessons experiments._paper
-        experiments._paper.claims experiments._paper.studies""",
-    "teaching.pages": "_pages",  # Readers' copies of _config.yml name it.
 }
 # Each class that had another name, with that of today.
 _RENAMED = {
     "classifiers._encoding._Vocabulary": "Vocabulary",
     "classifiers._kernels.Measure": "SimilarityMeasure",
 }
-# Public names that still work where they were released, but are no longer listed there.
-NOW_IN_TEACHING = {
-    "rccnrs.display": """answer_key check claim explore_adoption explore_beta
-        explore_costs explore_cutoff explore_deferral explore_difference
-        explore_election explore_forest explore_fpr_cap explore_gains explore_prevalence
-        explore_queries explore_rater_offset explore_selection explore_test_size
-        explore_votes explore_weights plot_covering plot_data_flow plot_election
-        solution""",
-    "rccnrs.experiments": "check_claims gains published_gains reproduce verdicts",
-}
 
 
-def forward_old_modules() -> None:
+def find_moved_classes() -> None:
     # First, because git may leave a moved folder behind, with only its cache inside.
     sys.meta_path.insert(0, _OldModules())
 

@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 from checkout import ROOT, run
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
 from rccnrs import datasets
 from rccnrs.cli import main

@@ -163,7 +163,8 @@ def test_nbval_fails_only_when_a_result_changes(tmp_path, edits, status):
     shutil.copytree(ROOT / "rccnrs", tmp_path / "rccnrs")
     for name, old, new in edits:
         source = tmp_path / "rccnrs" / name
-        assert old in (text := source.read_text("utf-8"))
+        text = source.read_text("utf-8")
+        assert old in text
         source.write_text(text.replace(old, new), "utf-8")
     main(["book", "--student", str(tmp_path / "copy")])
     done = subprocess.run(

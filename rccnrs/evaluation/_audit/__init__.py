@@ -4,6 +4,5 @@
 best. There is one kind for the scores of ``two_classes``, and one for ``many_classes``.
 The ``engine`` then takes the audit through the ``sections``, each of which owns one
 subject. What they find makes one of the ``results``, which ``document`` writes as text
-and ``markup`` as HTML. ``predictions`` stands apart: it tells a file's models from its
-other columns.
+and ``markup`` as HTML.
 """

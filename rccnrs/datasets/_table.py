@@ -14,6 +14,7 @@ from ._column import Column
 from ._files import read_cells
 from ._header import folded
 from ._options import Options, as_list
+from ._values import is_number
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?")
 _FEW_ROWS = 5
@@ -93,10 +94,19 @@ class Table:
                 self._refuse_a_footer(classes[~unlabeled])
 
     def _refuse_a_line_of_units(self, classes: pd.Series) -> None:
-        """Orange writes two such lines under the header."""
-        head, sizes = classes[:2], classes[2:].value_counts()
-        odd = head[~head.isin(sizes.index)]
-        if head.index[0] in odd and _are_common(sizes):
+        """Orange writes two such lines. No cell is a number, or is seen again."""
+        head, rest = self.cells[:2].map(str), self.cells[2:]
+        odd = classes[:2][~classes[:2].isin(classes[2:].unique())]
+        first = [(n, cell.strip()) for n, cell in enumerate(head.iloc[0]) if cell]
+        has_rare_classes = classes.nunique() > len(classes) / _FEW_ROWS + 2
+        if (
+            head.index[0] in odd
+            and not has_rare_classes
+            and not any(
+                is_number(cell) or rest.iloc[:, n].astype(str).eq(cell).any()
+                for n, cell in first
+            )
+        ):
             leave = self.options.spell("skiprows", [line - 1 for line in odd.index])
             raise ValueError(
                 f"Only the first row, on line {odd.index[0]}, has the class "
@@ -113,7 +123,9 @@ class Table:
             and self.cells.iloc[:, place].eq(cell).sum() == 1
         ]
         is_cut_off = any(label.startswith(last) for label in sizes.index)
-        if last not in sizes and (is_cut_off or _are_common(sizes)):
+        # Where some classes are rare, one with a single row is no surprise.
+        are_common = len(sizes) > 1 and sizes.min() >= _FEW_ROWS
+        if last not in sizes and (is_cut_off or are_common):
             signs.insert(0, last)
         if signs:
             leave, keep = (self.options.spell("skipfooter", n) for n in (1, 0))
@@ -122,11 +134,6 @@ class Table:
                 f"{quoted(signs[0])}. If it is a total or a note, or was cut off, pass "
                 f"{leave}. If it is a real row, pass {keep}."
             )
-
-
-def _are_common(class_sizes: pd.Series) -> bool:
-    """Where some classes are rare, one with a single row is no surprise."""
-    return len(class_sizes) > 1 and bool(class_sizes.min() >= _FEW_ROWS)
 
 
 def _rows_equal_to(cells: pd.DataFrame, texts: list[Any]) -> Flags:

@@ -62,10 +62,11 @@ class RCCNRSClassifier(Classifier):
         How much each attribute counts: all alike, as learned from the training rows,
         or one number for each column, in order or by name. Only proportions matter,
         and they are kept to 1 part in 255.
-    conflicts : {"exclude", "majority"}, default="exclude"
-        What to do with rows that are equal on every weighted attribute but differ
-        in class: leave them out of the election, or give them their majority label.
-        A representative is then always a row that really has that label.
+    conflicts : {"majority", "exclude"}, default="majority"
+        What to do with rows that are equal on every weighted attribute but differ in
+        class. By default they get their majority label, and their representative is a
+        row that really has it. The paper leaves them all out of the election, so that
+        one wrong label can silence many rows.
     bin_columns : "auto", list of names or positions, or boolean mask, default="auto"
         The columns to cut into quantile bins. ``"auto"`` takes those that are not
         categorical and hold more than 12 distinct whole numbers, dates or durations,
@@ -106,7 +107,7 @@ class RCCNRSClassifier(Classifier):
         similarity: str = "overlap",
         weights: Any = None,
         *,
-        conflicts: Literal["exclude", "majority"] = "exclude",
+        conflicts: Literal["majority", "exclude"] = "majority",
         bin_columns: BinColumns = "auto",
         n_bins: int = 5,
         n_jobs: int | None = -1,
@@ -305,7 +306,7 @@ class RCCNRSClassifier(Classifier):
 
     def _check_options(self, n_rows: int, n_columns: int) -> None:
         check_choice("similarity", self.similarity, SIMILARITIES)
-        check_choice("conflicts", self.conflicts, ["exclude", "majority"])
+        check_choice("conflicts", self.conflicts, ["majority", "exclude"])
         check_count("n_bins", self.n_bins, 2)
         is_auto = isinstance(self.bin_columns, str) and self.bin_columns == "auto"
         if not is_auto and not pd.api.types.is_list_like(self.bin_columns):

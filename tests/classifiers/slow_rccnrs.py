@@ -29,7 +29,7 @@ def as_rows(X):
 
 
 class SlowRCCNRS:
-    def __init__(self, X, y, similarity="overlap", weights=None, conflicts="exclude"):
+    def __init__(self, X, y, similarity="overlap", weights=None, conflicts="majority"):
         self.rows, self.name, y = as_rows(X), similarity, list(y)
         weights = weights or [1] * len(self.rows[0])
         self.weights = [weight // gcd(*weights) for weight in weights]

@@ -76,8 +76,15 @@ def test_explain_and_the_table_of_representatives():
 def test_twins_in_two_classes():
     X, y = [["a"], ["a"], ["a"], ["b"]], ["p", "p", "q", "q"]
     with pytest.warns(UserWarning, match=r"No representative .*\['p'\].*majority"):
-        assert RCCNRSClassifier().fit(X, y).representative_indices_.tolist() == [3]
-    assert RCCNRSClassifier(conflicts="majority").fit(X, y).predict([["a"]]) == ["p"]
+        as_published = RCCNRSClassifier(conflicts="exclude").fit(X, y)
+    assert as_published.representative_indices_.tolist() == [3]
+    assert RCCNRSClassifier().fit(X, y).predict([["a"]]) == ["p"]
+
+
+def test_one_wrong_label_does_not_silence_a_value():
+    X = [["x"]] * 50 + [["y"]] * 50 + [["odd"], ["odder"]]
+    y = ["good"] * 49 + ["bad"] * 50 + ["good", "good", "bad"]
+    assert RCCNRSClassifier().fit(X, y).score(X, y) == 100 / 102
 
 
 def test_scores_are_graded():

@@ -201,7 +201,6 @@ class RepresentativeForestClassifier(Forest[RCCNRSClassifier, Rows]):
     def _new_member(self, weights: Weights | None = None) -> RCCNRSClassifier:
         return RCCNRSClassifier(
             weights=weights,
-            conflicts="majority",
             bin_columns=self.bin_columns,
             n_bins=self.n_bins,
             n_jobs=1,

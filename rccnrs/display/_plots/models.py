@@ -61,7 +61,8 @@ def plot_explanation(
 ) -> Figure:
     """A case beside its precedents and its opposite, with each column's push.
 
-    A past case's value is shaded where it reads the same as this case's.
+    The past cases' values are drawn if ``explain`` was given ``X_train``, and are
+    shaded where they read the same as this case's.
 
     Parameters
     ----------

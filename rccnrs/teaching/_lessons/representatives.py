@@ -177,9 +177,7 @@ def explore_weights(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Exp
     >>> list(numbers.columns)
     ['test accuracy', 'representatives']
     """
-    learned = (
-        RCCNRSClassifier(weights="learned", conflicts="majority").fit(X, y).weights_
-    )
+    learned = RCCNRSClassifier(weights="learned").fit(X, y).weights_
     order = learned.to_numpy().argsort(kind="stable")[::-1][:40]
 
     def blend(share: float) -> pd.Series:
@@ -187,7 +185,7 @@ def explore_weights(X: Any, y: ArrayLike, X_test: Any, y_test: ArrayLike) -> Exp
 
     @cache
     def measure(share: float) -> dict[str, float]:
-        model = RCCNRSClassifier(weights=blend(share).to_numpy(), conflicts="majority")
+        model = RCCNRSClassifier(weights=blend(share).to_numpy())
         return {
             "test accuracy": model.fit(X, y).score(X_test, y_test),
             "representatives": len(model.representative_indices_),

@@ -112,6 +112,7 @@ def _check_settings(path: Path, settings: Mapping[str, Any]) -> None:
             f"{record}, which says how {path.name} was made, is empty or damaged. "
             f"{remedy}"
         )
+    stored = {"conflicts": "exclude"} | stored  # Files from before 2.0.0 do not say.
     changes = [
         f"{name} was {stored.get(name)} and is now {value}"
         for name, value in settings.items()

@@ -76,9 +76,14 @@ def _skewed_split(trial: Line, y: Array, random: np.random.RandomState) -> Split
     return order[chosen], order[~chosen]
 
 
+def _as_published(weights: str | None = None) -> RCCNRSClassifier:
+    """Every study, and so every result file, has the paper's rule for twins."""
+    return RCCNRSClassifier(weights=weights, conflicts="exclude")
+
+
 def _paper_classifiers(folds: Sequence[int]) -> dict[str, Any]:
-    return {"RCCNRS": RCCNRSClassifier()} | {
-        f"{name} k={k}": strategy(n_folds=k)
+    return {"RCCNRS": _as_published()} | {
+        f"{name} k={k}": strategy(_as_published(), n_folds=k)
         for k in folds
         for name, strategy in STRATEGIES.items()
     }
@@ -88,8 +93,8 @@ def _forest_classifiers(_: Sequence[int]) -> dict[str, Any]:
     # Looked up only now, since the paper's own studies need no forest.
     forest = classifiers.RepresentativeForestClassifier(random_state=None)
     return {
-        "RCCNRS": RCCNRSClassifier(),
-        "weighted RCCNRS": RCCNRSClassifier(weights="learned"),
+        "RCCNRS": _as_published(),
+        "weighted RCCNRS": _as_published(weights="learned"),
         "representative forest": forest,
     } | baselines()
 
@@ -219,6 +224,7 @@ def reproduce(
     if path is None:
         return experiment.results(n_jobs, progress)
     settings = {
+        "conflicts": "exclude",
         "study": study,
         "fractions": {name: list(map(float, own)) for name, own in chosen.items()},
         "repeats": int(repeats),

@@ -65,8 +65,8 @@ def test_score_is_weighted_accuracy(model):
 def test_score_notices_labels_that_are_written_otherwise(model):
     model.fit(X, y)
     with pytest.warns(UserWarning, match="share no label"):
-        assert model.score(X, y + ".") == 0
-    with pytest.warns(UserWarning, match="look alike"):
+        assert model.score(X, y + "s") == 0
+    with pytest.raises(ValueError, match="look alike"):
         model.score(X, y.replace("democrat", "Democrat"))
     with pytest.raises(ValueError, match="mixed types"):
         model.score(X, y == "democrat")

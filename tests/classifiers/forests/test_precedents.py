@@ -116,7 +116,7 @@ def test_a_column_becomes_scores_and_slots():
     table = pd.DataFrame(
         {"size": [10, 30, None, 1e9, None, "n/a"], "colour": [*"rgrbrg"]}
     )
-    reader, cases = Reader.learn(table)
+    reader, cases = Reader.learn(table, np.arange(6))
     top = special.ndtri(5 / 6)
     expected = [-top, 0, np.nan, top, np.nan, np.nan]
     assert_allclose(cases.scores[:, 0], expected, atol=1e-6)
@@ -256,7 +256,7 @@ def test_only_the_seed_changes_the_result(forest):
 
 def test_an_explanation_shows_real_rows_and_their_true_outcomes(forest):
     chances = forest.predict_proba(X[NEW])
-    for row, why in enumerate(forest.explain(X[NEW])):
+    for row, why in enumerate(forest.explain(X[NEW], X_train=X[TRAIN])):
         assert why.probability == chances[row].max()
         assert why.values["this case"].tolist() == X[NEW].iloc[row].tolist()
         for name, (position, outcome, _) in why.cases.iterrows():
@@ -303,18 +303,17 @@ def test_a_push_is_the_fall_in_probability_with_other_values(forest):
         assert why.pushes[name] == pytest.approx(fall)
 
 
-def test_a_later_change_to_the_table_does_not_reach_the_explanations():
-    table = np.arange(20.0)[:, None]
-    model = PrecedentForestClassifier(3).fit(table, table[:, 0] > 9)
-    table[:] = -1
-    assert model.explain([[3.0]])[0].values.min(axis=None) >= 0
+@pytest.mark.parametrize("other", [X[:299], X[TRAIN][::-1], X[1:301]])
+def test_another_table_than_the_training_one_is_refused(forest, other):
+    with pytest.raises(ValueError, match="the 300 rows that the forest was fitted on"):
+        forest.explain(X[NEW], X_train=other)
 
 
 def test_an_explanation_keeps_users_text_as_text():
     hostile = "<script>$x$" + "y" * 80
     table = pd.DataFrame({hostile: [hostile, "b"] * 5, "push": [1234567.0, np.nan] * 5})
     model = PrecedentForestClassifier(15).fit(table, ["<b>", "no"] * 5)
-    [why] = model.explain(table[:1])
+    [why] = model.explain(table[:1], X_train=table)
     page = why._repr_html_()
     assert "100%" not in repr(why).splitlines()[0]
     assert not any(markup in page for markup in ["<script>", "<b>", "$x$"])

@@ -112,15 +112,53 @@ def test_a_label_that_is_no_class_of_each_row(forest, label):
         forest.explain(NEW, label=label)
 
 
-def test_the_words_name_its_own_strongest_values_and_nobody_elses(forest):
-    for why in forest.explain(NEW, label="bad"):
+def test_the_words_lead_with_what_sets_the_case_apart_from_the_usual(forest):
+    usual = np.mean(OUTCOME[:300] == "bad")
+    for why in forest.explain(NEW, label="bad", X_train=LOANS[:300]):
         words, own = why.in_words(top=2), why.values["this case"]
-        assert f"chance of 'bad' at {why.probability:.0%}." in words
-        strongest = why.pushes.abs().idxmax()
-        verb = "raised" if why.pushes[strongest] > 0 else "lowered"
-        assert f"{verb} most by {strongest} being {own[strongest]} (" in words
+        side, verb, name = "above", "raises", why.pushes.idxmax()
+        if why.probability < usual:
+            side, verb, name = "below", "lowers", why.pushes.idxmin()
+        if f"{why.probability:.0%}" == f"{usual:.0%}":
+            side = "like"
+        assert words.startswith(
+            f"The model puts the chance of 'bad' at {why.probability:.0%}, {side} the "
+            f"usual {usual:.0%}. What {verb} it most: {name} ({own[name]})"
+        )
         alone = replace(why, values=why.values[["this case"]], cases=why.cases[:0])
         assert alone.in_words(top=2) == words
+
+
+@pytest.mark.parametrize("kind", ["one row each", "copies", "groups"])
+def test_nobodys_address_is_in_an_explanation_or_a_pickle(kind):
+    person = np.arange(100).repeat(1 if kind == "one row each" else 3)
+    addresses = pd.Series([f"person{n}@example.org" for n in person])
+    table = LOANS.iloc[person].reset_index(drop=True)
+    table = table.assign(email=addresses, login=addresses.astype("category"))
+    groups = {"groups": person} if kind == "groups" else {}
+    model = PrecedentForestClassifier(15).fit(table, list(OUTCOME[person]), **groups)
+    stored = pickle.dumps(model)
+    assert b"@example.org" not in stored
+    assert b"DataFrame" not in stored
+
+    new = NEW.assign(email="me@here", login="me")
+    why, shown = (
+        pickle.loads(stored).explain(new, X_train=t)[0] for t in (None, table)
+    )
+    assert why.cases.equals(shown.cases)
+    assert "@example.org" in repr(shown)
+    assert "@example.org" not in repr(why) + why._repr_html_()
+    assert b"@example.org" not in pickle.dumps(why)
+    assert display.plot_explanation(why, figure=Figure()).axes
+
+
+@pytest.mark.parametrize("n_distinct", [30, 200])
+def test_copies_of_rows_do_not_make_it_sure_of_coin_tosses(n_distinct):
+    random = np.random.RandomState(0)
+    rows = random.permutation(np.arange(n_distinct).repeat(3))
+    table, coin = random.randn(n_distinct, 5)[rows], (rows % 2)
+    model = PrecedentForestClassifier(45).fit(table, coin)
+    assert model.predict_proba(random.randn(500, 5)).max(axis=1).mean() < 0.68
 
 
 def test_a_code_with_many_values_keeps_the_pickle_small():

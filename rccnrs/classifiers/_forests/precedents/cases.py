@@ -1,6 +1,6 @@
 """A table of any values, as scores for its amounts and slots for its other values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,12 @@ from ...._base.types import Floats, Ints, Positions, Table
 from ..._engine.cells import Cells, split_table
 from ..._engine.encoding import Encoder
 from ..._engine.kernels import Rows
+from ..._engine.vocabulary import Vocabulary
 from ..._engine.weights import TOP_RANK
 from ..forest import thinned
 
 Scores = NDArray[np.float32]
+Slots = NDArray[np.uint16]
 
 _MOST_SLOTS = 2000
 _MOST_KNOTS = 1024
@@ -26,7 +28,7 @@ class Cases(NamedTuple):
 
     scores: Scores
     """Rows × amounts: the normal score of each value's rank, and NaN for a gap."""
-    slots: NDArray[np.uint16]
+    slots: Slots
     """Rows × nominal attributes: 1 for the commonest value, 2 for the next, and so on.
 
     0 stands for any value that has no slot of its own.
@@ -67,12 +69,12 @@ class Reader:
     encoder: Encoder
     rulers: dict[int, _Ruler]
     """By position, for each column that holds amounts."""
-    slot_of: dict[int, NDArray[np.uint16]]
+    slot_of: dict[int, Slots]
     """By position, for each column that holds other values: the slot of each code."""
 
     @classmethod
-    def learn(cls, X: Table) -> tuple["Reader", Cases]:
-        """Learn to read ``X``, and read it."""
+    def learn(cls, X: Table, groups: Positions) -> tuple["Reader", Cases]:
+        """Learn to read ``X``, whose rows are in these ``groups``, and read it."""
         # With a single bin, the codes only tell amounts from all other values.
         table = Encoder.learn(X, "amounts", n_bins=1)
         encoder = table.encoder
@@ -82,10 +84,11 @@ class Reader:
             if vocabulary.edges is not None:
                 rulers[column] = _ruler(_amounts(cells, encoder, column), cells)
             if vocabulary.code_of:
-                counts = np.bincount(table.rows.codes[column])
-                if vocabulary.edges is not None:
-                    counts[0] = 0
-                slot_of[column] = _slots(counts)
+                codes = table.rows.codes[column]
+                slots = slot_of[column] = _slots(codes, groups, vocabulary)
+                encoder.vocabularies[column] = _only_with_slots(
+                    vocabulary, codes, slots
+                )
         reader = cls(encoder, rulers, slot_of)
         return reader, reader._cases(X, table.rows)
 
@@ -132,11 +135,25 @@ def _ruler(amounts: Floats, cells: Cells) -> _Ruler:
     return _Ruler(knots[kept], scores[kept])
 
 
-def _slots(counts: Positions) -> NDArray[np.uint16]:
+def _slots(codes: Ints, groups: Positions, vocabulary: Vocabulary) -> Slots:
     """By code, its slot. A last entry serves the code -1, of an unseen value."""
-    # A value that only one row has would tell that row's class and nothing else.
-    commonest = np.argsort(-counts, kind="stable")[:_MOST_SLOTS]
-    commonest = commonest[counts[commonest] > 1]
+    counts = np.bincount(codes)
+    if vocabulary.edges is not None:
+        counts[0] = 0
+    # A value that only one group has would tell that group's class and nothing else.
+    a_holder = np.zeros(len(counts), np.intp)
+    a_holder[codes] = groups
+    is_shared = (np.bincount(codes, groups != a_holder[codes]) > 0) & (counts > 0)
+    commonest = np.argsort(-counts, kind="stable")
+    commonest = commonest[is_shared[commonest]][:_MOST_SLOTS]
     slots = np.zeros(len(counts) + 1, np.uint16)
     slots[commonest] = np.arange(1, len(commonest) + 1)
     return slots
+
+
+def _only_with_slots(vocabulary: Vocabulary, codes: Ints, slots: Slots) -> Vocabulary:
+    """The other values change no prediction, and may be people's names."""
+    counts = np.bincount(codes)
+    kept = {v: c for v, c in vocabulary.code_of.items() if slots[c] or v is None}
+    n_alone = sum(counts[c] for v, c in vocabulary.code_of.items() if v not in kept)
+    return replace(vocabulary, code_of=kept, n_alone=int(n_alone))

@@ -25,14 +25,15 @@ _MOST_COLUMNS_PUSHED = 100
 class Archive:
     """What a forest keeps of its training rows."""
 
-    table: pd.DataFrame
     order: Positions
-    """The position in ``table`` of each of the ``cases``."""
+    """The position in the training table of each of the ``cases``."""
     cases: Cases
     """As they were read, with their gaps."""
     labels: Ints
     weights: Floats
     """By attribute."""
+    table: pd.DataFrame | None = None
+    """Only a forest that was pickled before 2.0.0 has one."""
 
 
 def explain_cases(
@@ -41,10 +42,12 @@ def explain_cases(
     as_read: Cases,
     top: int,
     labels: Positions | None,
+    past: pd.DataFrame | None,
 ) -> list[Explanation]:
     """An explanation of each row of ``table``, which was read as ``as_read``.
 
-    Each is of that row's class in ``labels``, or else of its likeliest.
+    Each is of that row's class in ``labels``, or else of its likeliest. The
+    training table, ``past``, adds the values of the cases that are cited.
     """
     archive = forest._archive
     training = forest._filler.fill(archive.cases)
@@ -69,9 +72,10 @@ def explain_cases(
                     prediction=plain(forest.classes_[label]),
                     probability=float(chances[i, label]),
                     cases=cases,
-                    values=_values(forest, table.iloc[[block[i]]], cases),
+                    values=_values(forest, table.iloc[[block[i]]], cases, past),
                     pushes=pd.Series(pushes, forest.weights_.index, name="push"),
                     likeliest=plain(forest.classes_[likeliest[i]]),
+                    usual=float(np.mean(archive.labels == label)),
                 )
             )
     return explanations
@@ -165,11 +169,14 @@ def _cases_to_show(
 
 
 def _values(
-    forest: "PrecedentForestClassifier", case: pd.DataFrame, cases: pd.DataFrame
+    forest: "PrecedentForestClassifier",
+    case: pd.DataFrame,
+    cases: pd.DataFrame,
+    past: pd.DataFrame | None,
 ) -> pd.DataFrame:
-    past = forest._archive.table.iloc[cases["position"]]
+    rows, names = [case], [THIS_CASE]
+    if past is not None:
+        rows, names = [case, past.iloc[cases["position"]]], [THIS_CASE, *cases.index]
     # As objects, or whole numbers would become floats beside a column of fractions.
-    cells = np.vstack([case.astype(object), past.astype(object)])
-    return pd.DataFrame(
-        cells.T, forest.weights_.index, [THIS_CASE, *cases.index], dtype=object
-    )
+    cells = np.vstack([each.astype(object) for each in rows])
+    return pd.DataFrame(cells.T, forest.weights_.index, names, dtype=object)

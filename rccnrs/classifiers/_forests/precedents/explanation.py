@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...._base.checks import check_count
-from ...._base.text import counted, html_text, listed, quoted, show_chance
+from ...._base.text import html_text, listed, quoted, show_chance
 
 THIS_CASE, OPPOSITE = "this case", "opposite"
 _MOST_COLUMNS_SHOWN = 25
@@ -17,8 +17,8 @@ _MOST_COLUMNS_SHOWN = 25
 class Explanation:
     """Why :class:`PrecedentForestClassifier` made one prediction.
 
-    It prints as a table, in a notebook too. It holds the values of real training rows,
-    so for anyone who may not see those, use :meth:`in_words`.
+    It prints as a table, in a notebook too. It has other rows' values only if
+    ``explain`` was given ``X_train``. For the person concerned, use :meth:`in_words`.
 
     Attributes
     ----------
@@ -32,8 +32,8 @@ class Explanation:
         training table, its true ``outcome``, and the ``share`` of the whole vote for
         which it was cited.
     values : DataFrame
-        A line for each column of the table, with the value of ``this case`` beside
-        those of the ``cases``.
+        A line for each column of the table, with the value of ``this case``. With
+        ``X_train``, those of the ``cases`` are beside it.
     pushes : Series
         For each column, how far ``probability`` falls when the case's value is replaced
         by others from the training table: the mean over 20, spread evenly. A negative
@@ -41,6 +41,8 @@ class Explanation:
         need not add up. Past the 100 heaviest columns they are NaN.
     likeliest : label
         The class with the highest probability.
+    usual : float
+        The share of the training rows that have the class that is explained.
     """
 
     prediction: Any
@@ -49,6 +51,7 @@ class Explanation:
     values: pd.DataFrame
     pushes: pd.Series
     likeliest: Any = None
+    usual: float | None = None
 
     def in_words(self, top: int = 3) -> str:
         """A few plain sentences on the case's own values, and on nobody else's.
@@ -61,26 +64,29 @@ class Explanation:
         Returns
         -------
         str
-            The probability, what raises it most, and what lowers it most.
+            The probability beside the usual one, and the values that account for the
+            gap. Those that work the other way come last.
         """
         check_count("top", top, 1)
         label, chance = quoted(self.prediction), show_chance(self.probability)
-        sentences = [f"The model puts the chance of {label} at {chance}."]
-        own = self.values[THIS_CASE].map(_show_value)
-        for verb, sign in [("raised", 1), ("lowered", -1)]:
+        opening = f"The model puts the chance of {label} at {chance}"
+        sides = [(1, "raise"), (-1, "lower")]
+        if self.usual is not None:  # Old pickles lack it.
+            usual, is_low = show_chance(self.usual), self.probability < self.usual
+            how = "like" if usual == chance else "below" if is_low else "above"
+            opening += f", {how} the usual {usual}"
+            sides = sides[::-1] if is_low else sides
+        own, sentences = self.values[THIS_CASE].map(_show_value), [f"{opening}."]
+        for sign, verb in sides:
             points = (100 * sign * self.pushes).reset_index(drop=True)
-            reasons = [
-                f"{own.index[place]} being {own.iloc[place]} "
-                f"({counted(round(size), 'point')})"
-                for place, size in points[points >= 1].nlargest(top).items()
-            ]
-            if reasons:
-                sentences.append(f"That is {verb} most by {listed(reasons, top)}.")
+            places = points[points >= 1].nlargest(top).index
+            if reasons := [f"{own.index[at]} ({own.iloc[at]})" for at in places]:
+                lead = "Against that, what" if len(sentences) > 1 else "What"
+                sentences.append(f"{lead} {verb}s it most: {listed(reasons, top)}.")
         sentences.append(
-            "A point is one in a hundred, set against the usual range of values. It "
-            "shows how the model reasons, and not what causes the outcome."
+            "This shows how the model reasons, and not what causes the outcome."
             if len(sentences) > 1
-            else "No single value moves that by as much as one in a hundred."
+            else "No single value moves it by as much as one in a hundred."
         )
         return " ".join(sentences)
 
@@ -117,6 +123,7 @@ class Explanation:
         )
         strongest = np.argsort(-self.pushes.abs().to_numpy(), kind="stable")[:top]
         lines = self.values.iloc[strongest].map(_show_value)
+        lines = lines.reindex(columns=[THIS_CASE, *self.cases.index], fill_value="")
         lines["push"] = [_show_push(push) for push in self.pushes.iloc[strongest]]
         return pd.concat([facts.T.reindex(columns=lines.columns, fill_value=""), lines])
 

@@ -11,6 +11,8 @@ from .cases import Cases
 from .weights import distances_between
 
 N_FOLDS = 5
+# No class of the 28 tables in compare_forests.py has over a third.
+_MOST_NATURAL_COPIES = 0.4
 
 _FEWEST_ROWS, _ROWS_TRIED, _MOST_ATTRIBUTES = 100, 100, 100
 _NEAR, _FAR = 10, 30
@@ -33,6 +35,25 @@ def deal_into_folds(
     by_class = np.lexsort((random.rand(len(rarest)), rarest["label"]))
     folds = np.where(rarest["holders"] > 1, by_class.argsort() % N_FOLDS, -1)
     return np.asarray(folds[rows["group"]])
+
+
+def group_copies(cases: Cases, labels: Ints) -> Positions:
+    """Each row's group: its own position, or that of the first row that it copies.
+
+    Rows are also equal by chance. So a copy must be unexpected, were the attributes
+    independent within its class, and copies must make up much of that class.
+    """
+    rows = np.column_stack([labels.astype(np.float32), *cases])
+    _, firsts, kinds, sizes = np.unique_all(rows.view(f"V{rows[0].nbytes}").ravel())
+    is_copy, n_in_class = sizes[kinds] > 1, np.bincount(labels)[labels]
+    n_expected = n_in_class.astype(float)
+    for column in rows.T if is_copy.any() else []:
+        alike = pd.factorize(column, use_na_sentinel=False)[0] * len(rows) + labels
+        alike = pd.factorize(alike)[0]
+        n_expected *= np.bincount(alike)[alike] / n_in_class
+    is_copy &= n_expected < 1
+    is_copy &= np.bincount(labels, is_copy)[labels] > _MOST_NATURAL_COPIES * n_in_class
+    return np.where(is_copy, firsts[kinds], np.arange(len(rows)))
 
 
 def warn_if_repeated(cases: Cases, labels: Ints) -> None:
@@ -64,5 +85,5 @@ def warn_if_repeated(cases: Cases, labels: Ints) -> None:
         warn_caller(
             "The rows look repeated: most have a near copy of the same class. The "
             "probabilities will then be too sure of new cases. If several rows come "
-            "from one person or site, pass groups= to fit. Do not oversample."
+            "from one person or site, pass groups= to fit."
         )

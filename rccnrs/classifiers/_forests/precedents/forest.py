@@ -1,5 +1,6 @@
 """The estimator, which puts the other modules together."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +22,7 @@ from .calibration import Calibration
 from .cases import Cases, Reader
 from .explaining import Archive, explain_cases
 from .explanation import Explanation
-from .folds import N_FOLDS, deal_into_folds, warn_if_repeated
+from .folds import N_FOLDS, deal_into_folds, group_copies, warn_if_repeated
 from .gaps import GapFiller
 from .member import KINDS, Member
 from .weights import WEIGHT_FLOOR, learn_weights_on
@@ -44,17 +45,17 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
     Numbers, dates and durations count by their rank, so they need no scaling. Text,
     booleans and categorical columns are nominal. Whole numbers that are only codes
     should be given as text or as categories. A nominal value counts if at least two
-    training rows have it, up to the 2,000 commonest of a column.
+    rows or groups have it, up to the 2,000 commonest of a column.
 
     If a column of amounts had gaps in training, a gap is estimated from the row's other
     amounts, and being missing is evidence too. If it had few or none, each member puts
     another training row's value there, so the forest is less sure.
 
-    Do not oversample a rare class. Copies of a row would reach the members that left it
-    out, and make the probabilities too sure. Move the cut-off instead.
+    Copies of a row, as from oversampling, are left out together. Time and memory grow
+    nearly in proportion to the rows.
 
-    Time and memory grow nearly in proportion to the rows. To explain itself, a fitted
-    model keeps a copy of the training table, so guard a pickle as you would the data.
+    A fitted model keeps no table, and no text that only one row or group has. To find
+    precedents it keeps each row's class, its ranks and its shared categories.
 
     Parameters
     ----------
@@ -121,7 +122,7 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         groups : array-like of shape (n_rows,), default=None
             Each row's person, site or other cluster. Members then leave out whole
             groups, so that the probabilities are those for a new one. Without groups,
-            it warns if most rows look repeated.
+            it warns if most rows have a near copy that is not exact.
 
         Returns
         -------
@@ -132,10 +133,13 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         given = {"X": X, "y": y}
         X, self.classes_, labels = check_training_data(self, X, y)
         check_training_limits(*X.shape)
-        group_of_row = np.arange(len(labels))
-        if groups is not None:
+        if groups is None:
+            self._reader, as_read = Reader.learn(X, np.arange(len(labels)))
+            group_of_row = group_copies(as_read, labels)
+        else:
             group_of_row = number_groups(groups, len(labels), **given)
-        self._reader, as_read = Reader.learn(X)
+        if groups is not None or len(set(group_of_row)) < len(labels):
+            self._reader, as_read = Reader.learn(X, group_of_row)
 
         # Working in this order makes the fit independent of the rows' own order.
         order = np.lexsort((*as_read.slots.T, *as_read.scores.T, labels))
@@ -145,7 +149,8 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         cases = self._filler.fill(as_read)
 
         if groups is None:
-            warn_if_repeated(cases, labels)
+            originals = np.flatnonzero(group_of_row[order] == order)
+            warn_if_repeated(cases.take(originals), labels[originals])
         random = check_random_state(self.random_state)
         folds = deal_into_folds(labels, group_of_row[order], random)
         self._grow_members(cases, labels, folds, random)
@@ -156,11 +161,12 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         names = self._reader.encoder.names
         by_column = np.bincount(self._reader.columns, weights, len(names))
         self.weights_ = pd.Series(by_column, names, name="weight")
-        table = pd.DataFrame(X).copy()
-        self._archive = Archive(table, order, as_read, labels, weights)
+        self._archive = Archive(order, as_read, labels, weights)
         return self
 
-    def explain(self, X: Any, top: int = 3, *, label: Any = None) -> list[Explanation]:
+    def explain(
+        self, X: Any, top: int = 3, *, label: Any = None, X_train: Any = None
+    ) -> list[Explanation]:
         """For each row, the past cases and the columns behind its prediction.
 
         A member's vote for a class comes from one representative, which speaks for a
@@ -171,13 +177,16 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         Parameters
         ----------
         X : DataFrame or array-like of shape (n_rows, n_columns)
-            The rows to explain, with the same columns as in training. Each call reads
-            the whole training table, so explain many rows in one call.
+            The rows to explain, with the same columns as in training. Each call goes
+            through every training row, so explain many rows in one call.
         top : int, default=3
             The most precedents for one row.
         label : label or array-like of shape (n_rows,), default=None
             The class to explain, for all rows or for each. Give the one that was acted
             on, which under costs need not be the likeliest. By default it is.
+        X_train : DataFrame or array-like, default=None
+            The table that was given to ``fit``, to show the past cases' values. Without
+            it, an explanation has only their positions and outcomes.
 
         Returns
         -------
@@ -197,7 +206,21 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
         table = self._checked(X)
         labels = None if label is None else self._places_of(label, X, table.shape[0])
         as_read = self._reader.read(table)
-        return explain_cases(self, pd.DataFrame(table), as_read, top, labels)
+        past = self._archive.table if X_train is None else self._as_trained_on(X_train)
+        return explain_cases(self, pd.DataFrame(table), as_read, top, labels, past)
+
+    def _as_trained_on(self, X_train: Any) -> pd.DataFrame:
+        table, archive = self._checked(X_train), self._archive
+        if table.shape[0] == len(archive.order):
+            as_read = self._reader.read(table).take(archive.order)
+            if all(
+                map(partial(np.array_equal, equal_nan=True), as_read, archive.cases)
+            ):
+                return pd.DataFrame(table)
+        raise ValueError(
+            f"X_train must be the {len(archive.order):,} rows that the forest was "
+            "fitted on, in the same order."
+        )
 
     def _places_of(self, label: Any, X: Any, n_rows: int) -> Positions:
         check_row_order(X=X, label=label)

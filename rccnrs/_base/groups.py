@@ -22,7 +22,7 @@ def number_groups(groups: Any, n_rows: int, **beside: Any) -> Positions:
             f"{len(column)} values, of which {len(column) - n_named} are missing."
         )
     check_row_order(**beside, groups=groups)
-    codes, names = pd.factorize(column)
+    codes, names = pd.factorize(column, sort=True)  # Whatever the rows' order.
     if column.dtype.kind in "OU" and (alike := look_alikes(names)):
         raise ValueError(
             f"groups has names that look alike: {show_look_alikes(alike)}. If they are "

@@ -53,7 +53,7 @@ def distinct_labels(listed: Collection[Any] = (), /, **columns: Array) -> list[A
     if len(columns) > 1:
         refuse_scores_as_labels(unlisted)
     if unlisted:
-        _warn_of_mismatch(by_column)
+        _check_spelling(by_column)
     return sorted(column_of)
 
 
@@ -95,16 +95,9 @@ def _report_blank(name: str, column: Array, blank: str, n_labels: int) -> None:
     )
 
 
-def _warn_of_mismatch(by_column: dict[str, list[Any]]) -> None:
-    """Warn where labels that should be equal seem to be written in two ways."""
+def _check_spelling(by_column: dict[str, list[Any]]) -> None:
+    """Labels that should be equal may be written in two ways."""
     (first, truth), *others = by_column.items()
-    for name, labels in others:
-        if len(truth) > 1 and set(truth).isdisjoint(labels):
-            warn_caller(
-                f"{first} and {name} share no label: one has {truth[:3]} and the other "
-                f"{labels[:3]}. No row can agree. Write the classes alike in both."
-            )
-            return
 
     def are_true_classes(texts: list[str]) -> bool:
         # "a" and "A" are two classes to a reader of handwriting.
@@ -114,10 +107,16 @@ def _warn_of_mismatch(by_column: dict[str, list[Any]]) -> None:
     everywhere = [label for labels in by_column.values() for label in labels]
     slips = [texts for texts in look_alikes(everywhere) if not are_true_classes(texts)]
     if slips:
-        warn_caller(
-            f"Labels that look alike count as different classes: "
-            f"{show_look_alikes(slips)}. If they are the same, write them alike."
+        raise ValueError(
+            f"Some labels look alike: {show_look_alikes(slips)}. If they are one "
+            "class, write them alike. If not, give them clearly different names."
         )
+    for name, labels in others:
+        if len(truth) > 1 and set(truth).isdisjoint(labels):
+            warn_caller(
+                f"{first} and {name} share no label: one has {truth[:3]} and the other "
+                f"{labels[:3]}. No row can agree. Write the classes alike in both."
+            )
 
 
 def refuse_scores_as_labels(labels: Iterable[Any]) -> None:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..teaching._commands import add_teaching_commands
-from ._report import add_report_options
+from ._report import add_compare_options, add_report_options
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -44,6 +44,10 @@ def _parser() -> argparse.ArgumentParser:
 
     summary = "audit a file of predictions, and write the report as HTML or JSON"
     add_report_options(commands.add_parser("report", help=summary, description=summary))
+    summary = "compare models by their marks on each item of a benchmark"
+    add_compare_options(
+        commands.add_parser("compare", help=summary, description=summary)
+    )
 
     add_teaching_commands(commands)
     return parser

@@ -1,4 +1,4 @@
-"""From a file of predictions to a saved report."""
+"""From a file of predictions, or of marks, to a saved report."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -16,7 +16,7 @@ from ..datasets._table import Table
 from ..display import save_report
 from ..display._report.page import check_can_hold_report
 from ._file import open_table
-from ._models import Models, complete
+from ._models import Marks, Models, complete
 
 _FOR_TWO_CLASSES = [
     "positive",
@@ -32,7 +32,8 @@ _FOR_TWO_CLASSES = [
 def audit(options: Namespace) -> tuple[str, bool | None]:
     """Write the report. Return a summary, and whether it passed."""
     output = _output_path(options)
-    table = open_table(options)
+    table = open_table(options, options.truth)
+    table.keep_labelled(options.truth, options.drop_unlabeled)
     truth = table[options.truth].labels()
     classes = truth.unique().tolist()
     if len(classes) < 2:
@@ -40,21 +41,19 @@ def audit(options: Namespace) -> tuple[str, bool | None]:
     if len(classes) > 2:
         _refuse_options_for_two_classes(options, truth)
     positive = _positive_class(classes, options.positive) if len(classes) == 2 else None
-    free = _free_columns(table, options)
+    free = _free_columns(table, options, options.truth)
     models = Models(table, classes, positive, free).named(options.scores)
 
-    shared: dict[str, Any] = _about_the_rows(table, options) | {
-        "separately": options.separately,
-        "baseline": _spelt_as_in(models, options.baseline),
-        "margin": options.margin,
-        "confidence": options.confidence,
-        "progress": not options.quiet,
-    }
+    shared = _shared_arguments(table, options, models)
+    shared["progress"] = not options.quiet
     report: evaluation.Report | evaluation.MulticlassReport
     if len(classes) == 2:
         report = _two_classes(options, truth, models, positive, shared)
     else:
         measure = options.measure or "accuracy"
+        if options.as_written:  # Or classes that look alike would be refused.
+            given = (getattr(m, "columns", m) for m in models.values())
+            shared["labels"] = sorted(set(classes).union(*given))
         report = evaluation.multiclass_report(truth, models, measure=measure, **shared)
     save_report(
         report,
@@ -70,23 +69,44 @@ def audit(options: Namespace) -> tuple[str, bool | None]:
     return summary, report.passed
 
 
-def _free_columns(table: Table, options: Namespace) -> list[str]:
+def compare(options: Namespace) -> tuple[str, bool | None]:
+    """As ``audit``, for a file of marks."""
+    output = _output_path(options)
+    table = open_table(options, options.baseline or (options.scores or [None])[0])
+    free = _free_columns(table, options)
+    marks = Marks(table, options.grades, free).named(options.scores)
+    found = evaluation.compare(marks, **_shared_arguments(table, options, marks))
+    title = f"Comparison of {options.file.name}"
+    save_report(found, output, title=title, description=options.description)
+    return f"{found}\n\nThe report is in {output}", found.passed
+
+
+def _free_columns(table: Table, options: Namespace, *truth: str) -> list[str]:
     """Those that no other flag than ``--scores`` names."""
-    truth = table.find(options.truth)
     describing = filter(None, [options.groups, options.weights, *options.by])
     taken = list(map(table.find, describing))
-    if truth in [*taken, *map(table.find, filter(table.has, options.scores or []))]:
-        raise ValueError(
-            f"{quoted(options.truth)} holds the truth, and can serve for nothing else."
-        )
-    return [name for name in table.names if name not in [truth, *taken]]
+    for name in map(table.find, truth):
+        if name in [*taken, *map(table.find, filter(table.has, options.scores or []))]:
+            raise ValueError(
+                f"{quoted(name)} holds the truth, and can serve for nothing else."
+            )
+        taken.append(name)
+    return [name for name in table.names if name not in taken]
 
 
-def _about_the_rows(table: Table, options: Namespace) -> dict[str, Any]:
-    about: dict[str, Any] = {}
+def _shared_arguments(
+    table: Table, options: Namespace, models: dict[str, Any]
+) -> dict[str, Any]:
+    about: dict[str, Any] = {
+        "separately": options.separately,
+        "baseline": _spelt_as_in(models, options.baseline),
+        "margin": options.margin,
+        "confidence": options.confidence,
+    }
     if options.groups:
         names = complete(table[options.groups].labels())
-        about["groups"] = pd.Series(names.factorize()[0], names.index, name=names.name)
+        numbers = names.factorize(sort=True)[0]  # Names that look alike are settled.
+        about["groups"] = pd.Series(numbers, names.index, name=names.name)
     if options.weights:
         weights = about["sample_weight"] = complete(table[options.weights].numbers())
         as_amounts(f"Column {quoted(options.weights)}", weights.to_numpy())
@@ -152,9 +172,9 @@ def _two_classes(
         positive,
         measure=_measure(options),
         prevalence=options.prevalence,
-        cutoff=options.cutoff,
-        at_least=_bounds("--at-least", options.at_least),
-        at_most=_bounds("--at-most", options.at_most),
+        cutoff=_cutoffs(options.cutoff, models),
+        at_least=_numbers_by_name("--at-least", options.at_least, "recall=0.9"),
+        at_most=_numbers_by_name("--at-most", options.at_most, "fpr=0.1"),
         random_state=options.seed,
         **shared,
     )
@@ -169,11 +189,20 @@ def _measure(options: Namespace) -> Any:
     return evaluation.expected_cost(fp=options.cost_fp, fn=options.cost_fn)
 
 
-def _bounds(flag: str, texts: list[str] | None) -> dict[str, float]:
-    pairs = (text.split("=") for text in texts or [])
+def _cutoffs(texts: list[str] | None, models: dict[str, Any]) -> Any:
+    if not texts:
+        return None
+    if len(texts) == 1 and "=" not in texts[0]:
+        return _numbers_by_name("--cutoff", [f"={texts[0]}"], "0.5")[""]
+    given = _numbers_by_name("--cutoff", texts, "0.5, or old=0.5 new=0.05")
+    return {_spelt_as_in(models, name): cutoff for name, cutoff in given.items()}
+
+
+def _numbers_by_name(
+    flag: str, texts: list[str] | None, example: str
+) -> dict[str, float]:
+    pairs = (text.rsplit("=", 1) for text in texts or [])
     try:
-        return {name.strip(): float(limit) for name, limit in pairs}
+        return {name.strip(): float(number) for name, number in pairs}
     except ValueError:
-        raise ValueError(
-            f"{flag} takes a measure and a number, as in recall=0.9."
-        ) from None
+        raise ValueError(f"Write {flag} as in {flag} {example}.") from None

@@ -20,8 +20,8 @@ _FLAGS = {
 _AS_IN_PANDAS = "encoding sep decimal thousands skipfooter sheet_name na_values"
 
 
-def open_table(flags: Namespace) -> Table:
-    """With only the rows that have a true class."""
+def open_table(flags: Namespace, anchor: str | None) -> Table:
+    """``anchor`` is a column's name, by which the header is found."""
     given = {name: getattr(flags, name) for name in _AS_IN_PANDAS.split()}
     given["skiprows"] = [*range(flags.skiprows), *(n - 1 for n in flags.skip_lines)]
     given["index_col"] = 0 if flags.row_names else None
@@ -29,9 +29,7 @@ def open_table(flags: Namespace) -> Table:
     given = {name: value for name, value in given.items() if value is not None}
     if not flags.quiet and flags.file.stat().st_size > _SLOW_TO_READ:
         print(f"Reading {flags.file} ...", file=sys.stderr)
-    table = Table(flags.file, flags.truth, Options(given, _as_flag))
-    table.keep_labelled(flags.truth, flags.drop_unlabeled)
-    return table
+    return Table(flags.file, anchor, Options(given, _as_flag))
 
 
 def _as_flag(name: str, value: Any) -> str:

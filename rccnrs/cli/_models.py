@@ -11,27 +11,23 @@ from typing import Any
 
 import pandas as pd
 
+from .._base.columns import grades_of
 from .._base.matching import look_alikes, show_look_alikes
 from .._base.probabilities import add_up_to_one, are_probabilities
 from .._base.text import listed, quoted
 from ..datasets._header import folded
 from ..datasets._table import Table
+from ..datasets._values import is_number
 from ._file import to_paste
 
 _MOST_SPELLINGS = 6  # Of two classes, in a column of labels.
 
 
-class Models:
-    """``free`` are the columns that no other flag names.
+class Columns:
+    """Models of one column each. ``free`` are the columns that no other flag names."""
 
-    With two classes, a model comes out as one column that is higher for ``positive``.
-    """
-
-    def __init__(
-        self, table: Table, classes: list[Any], positive: Any, free: list[str]
-    ) -> None:
-        self.table, self.classes, self.positive = table, classes, positive
-        self.free = free
+    def __init__(self, table: Table, free: list[str]) -> None:
+        self.table, self.free = table, free
 
     def named(self, names: list[str] | None) -> dict[str, Any]:
         if not names and len(self.free) != 1:
@@ -66,16 +62,66 @@ class Models:
             f"{to_paste('--scores', usable)}"
         )
 
-    # From names to columns and templates.
-
     def _meant_by(self, name: str) -> list[str]:
         if self.table.has(name):
             return [name]
-        template = name if "{}" in name else f"{name}_{{}}"
-        if any(map(self.table.has, self._columns_of(template).values())):
-            return [template]
         found = [each for each in self.free if fnmatchcase(folded(each), folded(name))]
         return found or [self.table.find(name)]  # That refuses it.
+
+    def _with_classes_joined(self, names: list[str]) -> list[str]:
+        return list({self.table.find(name): name for name in names}.values())
+
+    def _title(self, name: str) -> str:
+        if self.table.has(name):
+            return name
+        return re.sub(r"[\W_]*\{\}[\W_]*", " ", name).strip() or "model"
+
+    def _read(self, name: str) -> Any:
+        raise NotImplementedError
+
+
+class Marks(Columns):
+    """A mark is a number, true or false, or one of the ``grades``."""
+
+    def __init__(self, table: Table, grades: list[str] | None, free: list[str]) -> None:
+        super().__init__(table, free)
+        self.grades = grades
+
+    def _read(self, name: str) -> Any:
+        column = self.table[name]
+        if self.grades is None and any(map(is_number, column.texts)):
+            return complete(column.numbers())
+        marks = complete(column.labels(as_text=bool(self.grades)))
+        if self.grades is None and (marks.dtype == bool or grades_of(marks)):
+            return marks
+        if not (is_grade := marks.isin(self.grades or [])).all():
+            raise ValueError(
+                f"Column {quoted(name)} has {quoted(marks[~is_grade].iloc[0])} on line "
+                f"{is_grade.idxmin()}, which is no number. If the marks are grades, "
+                "list them all, the worst first, as in --grades I P C."
+            )
+        return marks.astype(pd.CategoricalDtype(self.grades, ordered=True))
+
+
+class Models(Columns):
+    """With two classes, a model becomes one column that is higher for ``positive``."""
+
+    def __init__(
+        self, table: Table, classes: list[Any], positive: Any, free: list[str]
+    ) -> None:
+        super().__init__(table, free)
+        self.classes, self.positive = classes, positive
+
+    # From names to columns and templates.
+
+    def _meant_by(self, name: str) -> list[str]:
+        template = name if "{}" in name else f"{name}_{{}}"
+        is_set = any(map(self.table.has, self._columns_of(template).values()))
+        return (
+            [template]
+            if is_set and not self.table.has(name)
+            else super()._meant_by(name)
+        )
 
     def _columns_of(self, template: str) -> dict[Any, str]:
         return {label: template.replace("{}", str(label)) for label in self.classes}
@@ -100,11 +146,6 @@ class Models:
 
     def _spelt(self, name: str) -> str:
         return str(self.table.find(name)) if self.table.has(name) else name
-
-    def _title(self, name: str) -> str:
-        if self.table.has(name):
-            return name
-        return re.sub(r"[\W_]*\{\}[\W_]*", " ", name).strip() or "model"
 
     # From columns to predictions.
 

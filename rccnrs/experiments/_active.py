@@ -12,7 +12,6 @@ from sklearn.base import clone
 from .._base.checks import check_choice, check_count
 from .._base.tables import as_table, check_row_order, take_rows
 from .._base.types import Array, Floats, Positions, Table
-from .._base.warn import warn_caller
 from ..classifiers._engine.sharing import encode_table
 from ._planning import Tables, check_seed, load_tables
 from ._runner import random_for
@@ -184,7 +183,7 @@ def learning_curves(
     check_count("repeats", repeats, 1)
     check_seed(seed)
     if "strategy" in options:
-        warn_caller("strategy is ignored, since learning_curves compares both.")
+        raise ValueError("learning_curves takes no strategy, since it compares both.")
     lines = []
     for name, (X, y) in load_tables(tables).items():
         for repeat in range(repeats):

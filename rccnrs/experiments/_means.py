@@ -6,7 +6,7 @@ import pandas as pd
 
 from .._base.checks import check_columns
 from .._base.confidence import margin
-from .._base.warn import undefined, warn_caller
+from .._base.warn import undefined
 
 
 def mean_interval(
@@ -49,9 +49,9 @@ def mean_interval(
     results = check_columns("results", results, [column, *keys, "repeat"])
     n_gaps = results[[column, *keys, "repeat"]].isna().any(axis=1).sum()
     if n_gaps:
-        warn_caller(
-            f"{n_gaps} lines of results lack {column!r}, 'repeat' or one of {keys}, "
-            "and are left out of the means. Drop them or fill them in."
+        raise ValueError(
+            f"{n_gaps} lines of results lack {column!r}, 'repeat' or one of {keys}. "
+            "Drop them or fill them in."
         )
     per_repeat = results.groupby([*keys, "repeat"], observed=True)[column].mean()
     groups = per_repeat.groupby(keys, observed=True)

@@ -94,7 +94,11 @@ TABLES = [
         decisions.SITE_STUDIES,
         {"smallest": "Smallest", "largest": "Largest", "false alarm": "A gap is named"},
     ),
-    (decisions.GATE_STUDIES, {"passed": "Passed"}),
+    (decisions.GATE_STUDIES, {"passed": "Passed", "power": "A better one passed"}),
+    (
+        decisions.BOUND_STUDIES,
+        {"recommended": "Recommended", "broken": "Broken", "room": "Mean room"},
+    ),
     (decisions.WINNER_STUDIES, WINNER),
     (decisions.CROWD_STUDIES, WINNER),
 ]

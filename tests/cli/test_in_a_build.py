@@ -98,7 +98,7 @@ def test_nested_columns_a_missing_label_and_the_weights_are_not_models(file, cap
 
 @pytest.mark.parametrize(("baseline", "status"), [("noise", 0), ("true", 3)])
 def test_the_exit_status_tells_the_gates_result(baseline, status, capsys):
-    assert run(f"{USUAL} --baseline {baseline} --margin 0.01") == status
+    assert run(f"{USUAL} --baseline {baseline} --margin 0.01 --cutoff 0.2") == status
     assert ("Not passed" in capsys.readouterr().out) == bool(status)
     report = saved()
     assert (report["format"], report["passed"]) == (1, not status)
@@ -146,15 +146,37 @@ def test_the_description_is_shown_as_text_above_the_verdict():
 def test_someones_data_is_never_written_over(name, capsys):
     Path(name).write_text('{"precious": 1}')
     assert run(USUAL, output=name) == 1
-    assert f"would overwrite {name}" in capsys.readouterr().err
+    assert name in capsys.readouterr().err
     assert Path(name).read_text() == '{"precious": 1}'
 
 
-def test_a_report_is_replaced_and_an_unknown_suffix_is_not_silent(capsys):
+def test_a_report_is_replaced_and_an_unknown_suffix_is_refused(capsys):
     assert [run(USUAL), run(USUAL)] == [0, 0]
-    assert "written as HTML" not in capsys.readouterr().err
-    assert run(USUAL, output="out.pdf") == 0
-    assert "out.pdf was written as HTML" in capsys.readouterr().err
+    assert run(USUAL, output="out.pdf") == 1
+    assert "must end in .html or .json" in capsys.readouterr().err
+    assert not Path("out.pdf").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "words"),
+    [
+        ("", 1, "needs the cutoff of 'old' and 'new'"),
+        ("--cutoff 0.2", 3, "new is shown to be worse"),
+        ("--cutoff OLD=0.2 new=0.02", 0, "Passed"),
+        ("--cutoff old=0.2", 1, "must name the models"),
+        ("--cutoff 0.2 0.02", 1, "old=0.5 new=0.05"),
+        ("--measure roc_auc", 0, "no worse than old in AUC"),
+        ("--measure log_loss", 3, "shown to be worse than old in log loss"),
+    ],
+)
+def test_a_gate_judges_the_cutoff_that_will_be_shipped(flags, status, words, capsys):
+    table = clinic(0, 1000)
+    table = table.assign(old=table["true"], new=table["true"] / 10)
+    gate = (
+        "--truth outcome --positive ill --scores old new --baseline old --margin 0.05"
+    )
+    assert run(f"{gate} {flags}", table) == status
+    assert words in " ".join(" ".join(capsys.readouterr()).split())
 
 
 @pytest.mark.parametrize(

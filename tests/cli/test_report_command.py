@@ -169,7 +169,7 @@ def test_long_work_shows_its_progress(capsys, monkeypatch):
         (VISITS, f"{USUAL} --scores outcome", "holds the truth"),
         (VISITS, f"{USUAL} --cost-fn 5", "both --cost-fn and --cost-fp"),
         (VISITS, f"{USUAL} --cost-fn -5 --cost-fp 1", "not negative"),
-        (VISITS, f"{USUAL} --at-most 0.1", "as in recall=0.9"),
+        (VISITS, f"{USUAL} --at-most 0.1", "as in --at-most fpr=0.1"),
         (VISITS, f"{USUAL} --measure auc", "whole curve"),
         (VISITS, f"{USUAL} --encoding nonesuch", "unknown encoding"),
         (VISITS, f"{USUAL} --sheet one", "cannot be read"),
@@ -209,9 +209,9 @@ def test_a_file_that_is_not_there(capsys):
 
 def test_a_mistyped_option_gets_one_line(capsys):
     with pytest.raises(SystemExit, match="2"):
-        run(VISITS, f"{USUAL} --cutoff 0,2")
+        run(VISITS, f"{USUAL} --margin 0,2")
     (line,) = capsys.readouterr().err.splitlines()
-    assert "--cutoff: invalid float value: '0,2'" in line
+    assert "--margin: invalid float value: '0,2'" in line
 
 
 @pytest.mark.parametrize("prefix", ["net_", ""])

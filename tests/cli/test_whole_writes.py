@@ -50,7 +50,7 @@ def test_a_report_replaces_no_file_of_anothers(capsys, name):
     mine = "<!DOCTYPE html><p>Made with rccnrs 1.2.0.</p></body></html>"
     Path(name).write_text(mine)
     assert main([*REPORT, "-o", name]) == 1
-    assert f"would overwrite {name}" in capsys.readouterr().err
+    assert name in capsys.readouterr().err
     assert Path(name).read_text() == mine
 
 

@@ -3,7 +3,7 @@
 The models' scores are normal, so each true figure follows from the normal curve.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from rccnrs import evaluation as ev
 
 N_RESAMPLES = 50
 PREVALENCE = 0.4
+COST = ev.expected_cost(fp=1, fn=5)
 
 
 def true_figures(lift, cutoff):
@@ -21,13 +22,17 @@ def true_figures(lift, cutoff):
     recall, fpr = special.ndtr(lift - cutoff), special.ndtr(-cutoff)
     shares = np.array([recall, fpr, 1 - recall, 1 - fpr])
     tp, fp, fn, tn = 1e6 * shares * np.tile([PREVALENCE, 1 - PREVALENCE], 2)
-    return plain_measures(tp, fp, fn, tn) | {"accuracy": (tp + tn) / 1e6}
+    return plain_measures(tp, fp, fn, tn) | {
+        "accuracy": (tp + tn) / 1e6,
+        "roc_auc": special.ndtr(lift / 2**0.5),
+    }
 
 
 @dataclass
 class Models:
     """`job` says what is judged: `scores` by kappa at a chosen cut-off, or the accuracy
-    at a `given` cut-off, of `labels` in a multiclass report, or as `marks`."""
+    at a `given` cut-off, of `labels` in a multiclass report, or as `marks`. Or it
+    names a measure, which is at the given cut-off if it needs one."""
 
     n_rows: int
     lifts: tuple
@@ -61,9 +66,19 @@ class Models:
             )
         if self.job == "labels":
             return ev.multiclass_report(y, labels, **rows, **gate)
-        given = {"cutoff": self.cutoff, "measure": "accuracy"}
-        options = rows | gate | (given if self.job == "given" else {})
-        return ev.report(y, scores, n_resamples=N_RESAMPLES, **options)
+        measure = COST if self.measure == "cost" else self.measure
+        if self.job not in ("scores", "roc_auc"):
+            gate["cutoff"] = self.cutoff
+        n_resamples = N_RESAMPLES if self.job == "scores" else 2
+        return ev.report(
+            y, scores, measure=measure, n_resamples=n_resamples, **rows, **gate
+        )
+
+    @property
+    def measure(self):
+        if self.job in ("given", "labels", "marks"):
+            return "accuracy"
+        return "kappa" if self.job == "scores" else self.job
 
 
 class Winner(Models):
@@ -89,23 +104,100 @@ class Winner(Models):
         }
 
 
+def passes(judge):
+    """A gate that is refused, since any model would pass it, has passed none."""
+    try:
+        return judge().passed
+    except ValueError as error:
+        if "Any model would pass" not in str(error):
+            raise
+        return False
+
+
 class Gate(Models):
-    """The second model is worse than the first by exactly the margin."""
+    """The second model is worse than the first by exactly the margin.
+
+    For the power, it is instead the better: its lift is 0.8 higher than the first's.
+    """
 
     @cached_property
     def margin(self):
-        if self.job != "scores":
-            old, new = (true_figures(x, self.cutoff)["accuracy"] for x in self.lifts)
-            return old - new
-        cutoffs = np.linspace(-1, 3, 401)
-        old, new = (
-            max(true_figures(lift, cutoff)["kappa"] for cutoff in cutoffs)
-            for lift in self.lifts
-        )
-        return old - new
+        old, new = (true_figures(x, self.cutoff)[self.measure] for x in self.lifts)
+        return abs(old - new)
 
     def trial(self, random):
-        return {"passed": self.judge(random, baseline=0, margin=self.margin).passed}
+        better = replace(self, lifts=(self.lifts[0], self.lifts[0] + 0.8))
+        gate = {"baseline": 0, "margin": self.margin}
+        return {
+            "passed": passes(lambda: self.judge(random, **gate)),
+            "power": passes(lambda: better.judge(random, **gate)),
+        }
+
+
+@dataclass
+class Failures:
+    """The new model is wrong on every row of a share of the groups.
+
+    Elsewhere it agrees with the old, which is right on 80% of the rows, but mends a
+    share of its mistakes. The margin is its true loss. For the power, it fails in no
+    group and mends 70%.
+    """
+
+    n_groups: int
+    group_size: int
+    failing: float
+    mended: float
+    job: str
+    n_classes: int = 2
+
+    @property
+    def margin(self):
+        loss = 0.8 - (1 - self.failing) * (0.8 + 0.2 * self.mended)
+        return round(loss, 9) * (2 if self.job == "kappa" else 1)
+
+    def passes(self, random, failing, mended):
+        groups = np.arange(self.n_groups).repeat(self.group_size)
+        y = random.randint(self.n_classes, size=len(groups))
+        old = random.rand(len(y)) < 0.8
+        new = old | (random.rand(len(y)) < mended)
+        new &= random.rand(self.n_groups)[groups] >= failing
+        gate = {"baseline": "old", "margin": self.margin, "groups": groups}
+        labels = {
+            name: np.where(is_right, y, (y + 1) % self.n_classes)
+            for name, is_right in {"old": old, "new": new}.items()
+        }
+        if self.job == "marks":
+            return ev.compare({"old": old, "new": new}, **gate).passed
+        if self.job == "kappa":
+            return ev.report(y, labels, n_resamples=2, **gate).passed
+        return ev.multiclass_report(y, labels, measure=self.job, **gate).passed
+
+    def trial(self, random):
+        return {
+            "passed": self.passes(random, self.failing, self.mended),
+            "power": self.passes(random, 0, 0.7),
+        }
+
+
+@dataclass
+class Bounded(Models):
+    """Whether the cut-off that is recommended under a bound breaks it on new rows."""
+
+    bound: tuple = ("recall", 0.9)
+
+    def trial(self, random):
+        name, limit = self.bound
+        y, scores, rows = self.draw(random)
+        side = {"at_most" if name == "fpr" else "at_least": {name: limit}}
+        measure = "fpr" if name == "recall" else "recall"
+        found = ev.report(y, scores, measure=measure, n_resamples=10, **rows, **side)
+        truth = true_figures(self.lifts[found.model], found.cutoff)[name]
+        room = limit - truth if name == "fpr" else truth - limit
+        return {
+            "recommended": found.recommended,
+            "broken": found.recommended and room < 0,
+            "room": room if found.recommended else np.nan,
+        }
 
 
 @dataclass
@@ -190,13 +282,40 @@ CROWD_STUDIES = {
 }
 WORSE = (1.6, 1.4)
 GATE_STUDIES = {
-    "200 rows, chosen cut-offs": Gate(200, WORSE, 0.7, "scores"),
-    "The same with equal models and no margin": Gate(200, EQUAL * 2, 0.7, "scores"),
+    "200 rows, kappa": Gate(200, WORSE, 0.7, "kappa"),
+    "The same with equal models and no margin": Gate(200, EQUAL * 2, 0.7, "kappa"),
+    "200 rows that seldom differ, cost": Gate(200, (1.6, 1.5), 0.999, "cost"),
     "300 rows in 60 groups, survey weights": Gate(300, WORSE, 0.7, "given", 5, True),
+    "200 rows, AUC": Gate(200, WORSE, 0.7, "roc_auc"),
+    "500 rows in 100 groups, AUC": Gate(500, WORSE, 0.7, "roc_auc", 5),
     "200 rows of labels": Gate(200, WORSE, 0.7, "labels"),
     "200 rows of labels that seldom differ": Gate(200, WORSE, 0.99, "labels"),
     "200 marks in 40 groups": Gate(200, WORSE, 0.7, "marks", 5),
     "200 marks, survey weights": Gate(200, WORSE, 0.7, "marks", is_weighted=True),
+    "100 marks, 4% lost and none won": Failures(100, 1, 0.04, 0, "marks"),
+    "300 marks, 3% lost and as many won": Failures(
+        300, 1, 0.03, 0.03 / 0.97 * 4, "marks"
+    ),
+    "40 passages, 5% fail, equal means": Failures(
+        40, 5, 0.05, 0.05 / 0.95 * 4, "marks"
+    ),
+    "40 passages, 10% fail, equal means": Failures(40, 20, 0.1, 0.1 / 0.9 * 4, "marks"),
+    "100 passages, 5% fail": Failures(100, 5, 0.05, 0, "marks"),
+    "60 groups, 8% fail, kappa": Failures(60, 5, 0.08, 0.1, "kappa"),
+    "60 groups, 8% fail, 5 classes": Failures(60, 8, 0.08, 0.1, "balanced_accuracy", 5),
+}
+BOUND_STUDIES = {
+    "200 rows, recall of 0.9": Bounded(200, (1.6,), 0, "scores"),
+    "1,000 rows, the best of 5 models": Bounded(1000, (1.6,) * 5, 0.5, "scores"),
+    "1,000 rows in 200 groups, survey weights": Bounded(
+        1000, (1.6,), 0, "scores", 5, True
+    ),
+    "500 rows, precision of 0.8": Bounded(
+        500, (1.6,), 0, "scores", bound=("precision", 0.8)
+    ),
+    "500 rows in 100 groups, FPR of 0.1": Bounded(
+        500, (1.6,), 0, "scores", 5, bound=("fpr", 0.1)
+    ),
 }
 SITE_STUDIES = {
     "1,500 rows, recall": Sites(1500, EQUAL, 0, "given"),

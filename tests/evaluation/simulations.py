@@ -415,6 +415,7 @@ RISK_STUDIES = {
     "500 rows, overconfident": Risk(500, -1, 1, bold=2.5),
     "150 rows in about 30 groups": Risk(150, -1, 1.5, group_size=5),
     "1,000 rows in about 200 groups, 8% positive": Risk(1000, -3, 1.2, group_size=5),
+    "3,000 rows in about 30 groups": Risk(3000, -1, 1.5, group_size=100),
     "300 rows, survey weights": Risk(300, -1, 1.5, design="survey"),
     "The same in about 60 groups": Risk(300, -1, 1.5, group_size=5, design="survey"),
     "300 picked by class from 5% positive": Risk(300, -3.5, 1.2, design="class"),

@@ -46,7 +46,7 @@ def test_fawcett_cutoffs():
 @pytest.mark.filterwarnings("ignore:DeLong's interval may be too narrow")
 def test_fawcett_delong():
     inputs, expected = example("fawcett2006")
-    auc = ev.auc_interval(inputs["y_true"], inputs["score"])
+    auc = ev.auc_interval(inputs["y_true"], inputs["score"], method="delong")
     assert auc.standard_error**2 == pytest.approx(expected["delong_var"])
     assert [auc.low, auc.high] == pytest.approx(expected["delong_ci95"])
 

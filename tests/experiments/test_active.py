@@ -56,6 +56,5 @@ def test_an_oracle_that_answers_in_another_order_is_refused():
 
 def test_a_strategy_for_the_curves_is_not_ignored_silently():
     options = {"repeats": 1, "n_rounds": 0, "strategy": "random"}
-    with pytest.warns(UserWarning, match="compares both"):
-        curves = experiments.learning_curves(ERC1Classifier(), ["voting"], **options)
-    assert curves["strategy"].tolist() == ["disagreement", "random"]
+    with pytest.raises(ValueError, match="compares both"):
+        experiments.learning_curves(ERC1Classifier(), ["voting"], **options)

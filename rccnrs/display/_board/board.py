@@ -16,10 +16,12 @@ from ..._base.limits import MOST_LINES_NAMED
 from ..._base.text import show_cutoff
 from ...evaluation import Sweep, UndefinedMeasureWarning, expected_cost
 from ...evaluation._counts.measures import as_measure
+from ...evaluation._ranking.cutoffs import best_position
 from .._explorers.frames import Frames, render_still
 from .._plots.names import both_names, shortened
 from .._plots.style import STYLE
 from .measures import describe_measure, is_built_in
+from .pooling import PooledSweep
 from .still import CURVES, draw_still
 from .stops import describe_model
 
@@ -70,7 +72,7 @@ def decision_board(
     sweeps : Sweep, dict or Report
         One result of ``evaluation.sweep``, or up to ten by name. Given a report, the
         board opens at its model, its cut-offs and its costs, and holds its ten best
-        models.
+        models. It sets what the report expects on new rows above what it counts.
     panels : list of str, default=all
         What to show beside the histograms: ``"matrix"``, ``"roc"``, ``"pr"`` and
         ``"cost"``.
@@ -136,6 +138,8 @@ def decision_board(
         "costs": costs,
         "remarks": opening.remarks,
     }
+    if len(getattr(sweeps, "outcomes", [])):
+        data["verdict"] = _verdict_of(sweeps)
     still = _still(first, marks[opening.model], by_name, panels, cost)
     return DecisionBoard(data, still)
 
@@ -162,6 +166,8 @@ class _Opening:
             remarks.append("Reset returns to the report's model and cut-off.")
             if source.is_weighted:
                 remarks.append("Each row counts by its weight, here and in the bars.")
+            if isinstance(sweeps[source.model], PooledSweep):
+                remarks.append("For privacy, each step has ten rows or more.")
             if len(sweeps) < len(names):
                 remarks.append(f"Only the {len(sweeps)} best models are here.")
         else:
@@ -176,6 +182,24 @@ class _Opening:
                 raise ValueError(f"cutoff must be a number, not {cutoff!r}.")
             cutoffs = dict.fromkeys(sweeps, cutoff)
         return cls(sweeps, next(iter(sweeps)), cutoffs, best_by, remarks)
+
+
+def _verdict_of(report: Any) -> dict[str, Any]:
+    """What the first screen says of 1,000 cases, to stand above the board's counts."""
+    expected, without = report.outcomes[["found", "missed", "false alarms"]].to_numpy()
+    is_advised = report.recommended and report.passed is not False
+    subject = "The report's choice" if is_advised else "The best model"
+    lines: list[list[Any]] = [[f"{subject}, on new cases", *expected]]
+    if report.costs:
+        lines.append([report.outcomes.index[1], *without])
+        lines[0].append(1000 * report.cutoffs.loc[report.model, "held_out"])
+        lines[1].append(1000 * report.baselines["value"].min())
+    note = (
+        "Believe the first line."
+        if is_advised
+        else "The report recommends no change: any gain below may be luck."
+    )
+    return {"note": note, "lines": lines}
 
 
 def _chosen(name: str, given: Collection[str], choices: Sequence[str]) -> list[str]:
@@ -196,10 +220,8 @@ def _buttons_lead_to(swept: Sweep, controls: list[str], best_by: Any) -> list[fl
         gaps = np.abs(swept.tp + swept.fp - swept.positives)
         cutoffs.append(swept.cutoffs[gaps.argmin()].item())
     if "best" in controls:
-        with warnings.catch_warnings():
-            # The board can flag nobody, so there is nothing to warn of.
-            warnings.filterwarnings("ignore", "Flagging no row")
-            cutoffs.append(swept.best_cutoff(best_by).cutoff)
+        best = best_position(swept._counts, as_measure(best_by))
+        cutoffs.append(swept.cutoffs[best].item())
     return cutoffs
 
 

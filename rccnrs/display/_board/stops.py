@@ -11,6 +11,7 @@ from ..._base.text import show_cutoff
 from ..._base.types import Array, Floats
 from ...evaluation import Sweep, roc_hull
 from .._plots.curves import histogram_edges
+from .pooling import PooledSweep
 
 # A bar that holds more distinct scores than this, and over half of them all, is too
 # crowded to drag through.
@@ -24,9 +25,16 @@ def describe_model(
 ) -> dict[str, Any]:
     """Stop 0 flags nobody. However few stops remain, ``marks`` are among them."""
     kept = _thinned(swept, [start, *marks], most_stops)
+    source = swept.source if isinstance(swept, PooledSweep) else swept
+    places = len(source.cutoffs) - 1 - source.cutoffs[::-1].searchsorted(swept.cutoffs)
     # The next lower score is all that decides how short a cut-off can be written.
-    labels = [show_cutoff(swept.cutoffs[i], swept.cutoffs[i : i + 2]) for i in kept]
-    labels = ["inf", *labels]
+    pairs = (source.cutoffs[place : place + 2] for place in places[kept])
+    labels = ["inf", *(show_cutoff(pair[0], pair) for pair in pairs)]
+    histograms = _axis(source)
+    edges = np.array(histograms["edges"], float)
+    if source is not swept and len(source.cutoffs) > _FEW_SCORES:
+        histograms |= _bars_of_whole_steps(edges, np.array(labels[1:-1], float))
+        edges = np.array(histograms["barEdges"], float)
     return {
         "name": str(name),
         "nScores": len(swept.cutoffs),
@@ -35,8 +43,30 @@ def describe_model(
         "fp": _compactly(np.r_[0, swept.fp[kept]]),
         "start": int(np.count_nonzero(swept.cutoffs[kept] >= start)),
         # A board that was asked to open at 0.5 says 0.5, and not the next score up.
-        "startLabel": show_cutoff(start, swept.cutoffs).replace("inf", "Infinity"),
-        **_histograms(swept),
+        "startLabel": show_cutoff(start, source.cutoffs).replace("inf", "Infinity"),
+        "positives": _bars(swept, swept.tp, edges),
+        "negatives": _bars(swept, swept.fp, edges),
+        **histograms,
+    }
+
+
+def _bars(swept: Sweep, totals: Floats, edges: Floats) -> list[float]:
+    inside = swept.cutoffs.astype(float).clip(edges[0], edges[-1])
+    return _compactly(
+        np.histogram(inside, edges, weights=np.diff(totals, prepend=0))[0]
+    )
+
+
+def _bars_of_whole_steps(edges: Floats, stops: Floats) -> dict[str, Any]:
+    """Each edge moves to the nearest stop, and a bar's area then counts its rows."""
+    stops = np.r_[edges[0], stops[(edges[0] < stops) & (stops < edges[-1])], edges[-1]]
+    on_axis = np.asarray(np.interp(stops, edges, np.arange(len(edges))))
+    nearest = np.abs(on_axis - np.arange(len(edges))[:, None]).argmin(axis=1)
+    chosen = sorted({0, len(stops) - 1, *nearest}, key=lambda place: stops[place])
+    return {
+        "barEdges": _compactly(stops[chosen]),
+        "barWidths": _compactly(np.diff(on_axis[chosen]).clip(min=0.01).round(2)),
+        "hasBarOfOnes": bool(stops[chosen[-2]] == 1 < edges[-1] < 1 + 2 * _NO_WIDTH),
     }
 
 
@@ -69,7 +99,7 @@ def _thinned(swept: Sweep, marks: list[float], most_stops: int) -> Array:
     return np.unique(kept[kept >= 0])
 
 
-def _histograms(swept: Sweep) -> dict[str, Any]:
+def _axis(swept: Sweep) -> dict[str, Any]:
     """The browser draws every bar equally wide, so the edges also shape the axis."""
     scores = swept.cutoffs.astype(float)
     edges, ticks = _even_edges(scores)
@@ -87,21 +117,12 @@ def _histograms(swept: Sweep) -> dict[str, Any]:
         edges = np.append(
             edges, min(beyond, 1) if are_probabilities(scores) else beyond
         )
-    edges = np.array(_compactly(edges), float)  # So that 0.3 opens the bar from 0.3.
-
-    def bars(totals: Floats) -> list[float]:
-        rows = np.diff(totals, prepend=0)
-        inside = scores.clip(edges[0], edges[-1])
-        return _compactly(np.histogram(inside, edges, weights=rows)[0])
-
     return {
         "areProbabilities": are_probabilities(scores),
         "hasBarOfOnes": has_bar_of_ones,
         "isUneven": is_uneven,
         "ticks": _compactly(ticks),
-        "edges": _compactly(edges),
-        "positives": bars(swept.tp),
-        "negatives": bars(swept.fp),
+        "edges": _compactly(edges),  # So that 0.3 opens the bar from 0.3.
     }
 
 

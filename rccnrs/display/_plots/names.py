@@ -1,11 +1,13 @@
 """Users' names in a figure: drawn as typed, short enough to fit, and still distinct."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from textwrap import wrap
 from typing import Any
+from unicodedata import east_asian_width
 
 from ..._base.text import unused_name
 
@@ -37,7 +39,7 @@ def as_labels(names: Iterable[Any], width: int, n_lines: int = 1) -> list[str]:
 
 
 def shortened(names: Iterable[Any], length: int) -> list[str]:
-    """Each name in about ``length`` characters. Those that differed still do."""
+    """Each name about ``length`` letters wide. Those that differed still do."""
     texts = [str(name) for name in names]
     alike = defaultdict(list)
     for text in dict.fromkeys(texts):
@@ -51,9 +53,20 @@ def shortened(names: Iterable[Any], length: int) -> list[str]:
     return [short[text] for text in texts]
 
 
+def _width(text: str) -> int:
+    """In Latin letters. A Chinese character is as wide as two."""
+    return sum(1 + (east_asian_width(letter) in ("W", "F")) for letter in text)
+
+
+def _opening(text: str, width: int) -> str:
+    return text[: bisect_right(list(accumulate(map(_width, text))), width)]
+
+
 def _without_its_middle(text: str, length: int) -> str:
+    if _width(text) <= length:
+        return text
     half = (length - 1) // 2
-    return text if len(text) <= length else f"{text[:half]}…{text[-half:]}"
+    return f"{_opening(text, half)}…{_opening(text[::-1], half)[::-1]}"
 
 
 def _where_they_differ(texts: list[str], length: int) -> list[str]:
@@ -61,11 +74,15 @@ def _where_they_differ(texts: list[str], length: int) -> list[str]:
     columns = takewhile(
         lambda letters: len(set(letters)) == 1, zip(*texts, strict=False)
     )
-    shared, opening = texts[0][: len(list(columns))], length // 3
+    shared = texts[0][: len(list(columns))]
+    opening = len(_opening(texts[0], length // 3))
     parting = len(re.sub(r"[^\W_]{1,8}$", "", shared))
-    room = length - opening - 2
+    room = length - length // 3 - 2
     rests = [text[max(parting, opening) :] for text in texts]
-    cuts = [rest if len(rest) <= room + 1 else f"{rest[:room]}…" for rest in rests]
+    cuts = [
+        rest if _width(rest) <= room + 1 else f"{_opening(rest, room)}…"
+        for rest in rests
+    ]
     if len(set(cuts)) < len(cuts) and room > 8:  # Some of them part again, later.
         cuts = shortened(rests, room + 1)
     return [f"{shared[:opening]}…{cut}" for cut in cuts]
@@ -73,8 +90,9 @@ def _where_they_differ(texts: list[str], length: int) -> list[str]:
 
 def _wrapped(text: str, width: int) -> str:
     """Broken between words. A word is split only if it is far too long for a line."""
-    if len(text) <= width:
+    if _width(text) <= width:
         return text
+    width = max(width * len(text) // _width(text), 1)  # wrap counts characters.
     # A joint gets a space that marks it, and that goes again after wrapping.
     lines = wrap(_AFTER_A_JOINT.sub("\0 ", text), width, break_long_words=False)
     words = [line.replace("\0 ", "").replace("\0", "") for line in lines]

@@ -5,13 +5,16 @@ import re
 from html import escape
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from ... import __version__
 from ..._base.files import write_whole
-from ..._base.warn import warn_caller
-from ...evaluation import MulticlassReport, Report
+from ...evaluation import Comparison, MulticlassReport, Report
 from ...evaluation._audit.document import Plate
+from ...evaluation._audit.markup import styled
+from ...evaluation._audit.results import as_plain_data
 from .._board.board import decision_board
+from .._board.pooling import with_pooled_curves
 from .._explorers.frames import as_image, drawing
 from .._web import read_file
 from .figures import WIDTH, draw_plate
@@ -25,14 +28,12 @@ _OUR_REPORT = re.compile(
 )
 _BOARD = """<section class="board">
 <h2>Try another cut-off</h2>
-<p>The board counts on the rows that were audited. A cut-off that you choose here will
-do somewhat worse on new rows, and the board gives no intervals.</p>
 {}
 </section>"""
 
 
 def save_report(
-    report: Report | MulticlassReport,
+    report: Report | MulticlassReport | Comparison,
     path: str | PathLike[str],
     *,
     title: str = "Classifier audit",
@@ -46,14 +47,17 @@ def save_report(
     :func:`decision_board`, and only that needs JavaScript. The file needs no network.
     It fits a phone, and a printed page.
 
+    The file holds no row's score, class or weight. Its board and its curves move in
+    steps of ten rows or more, while its tables are exact.
+
     Parameters
     ----------
-    report : Report or MulticlassReport
-        A result of ``evaluation.report`` or ``evaluation.multiclass_report``.
+    report : Report, MulticlassReport or Comparison
+        A result of ``evaluation.report``, ``multiclass_report`` or ``compare``.
     path : path
-        The file to write, whole or not at all. If it ends in ``.json``, it gets the
-        verdict and the tables of ``to_dict()``, with the number of their ``format``.
-        An older report is replaced, but no other file.
+        The file to write, whole or not at all. It ends in ``.html``, or in ``.json``
+        for the verdict and the tables, with the number of their ``format``. An older
+        report is replaced, but no other file.
     title : str, default="Classifier audit"
         The page's heading.
     description : str, default=""
@@ -61,8 +65,7 @@ def save_report(
         line is a paragraph, and lines that start with "- " are folded under the one
         before them.
     board : bool, default=True
-        Whether to include the decision board. It holds the counts at each distinct
-        score, from which a reader could list the scores and their true classes.
+        Whether to include the decision board.
 
     Returns
     -------
@@ -79,10 +82,10 @@ def save_report(
     audit.html
     """
     check_can_hold_report(Path(path))
-    if not isinstance(report, Report | MulticlassReport):
+    if not isinstance(report, Report | MulticlassReport | Comparison):
         raise ValueError(
-            "report must be the result of evaluation.report or multiclass_report, and "
-            f"not a {type(report).__name__}."
+            "report must be the result of evaluation.report, multiclass_report or "
+            f"compare, and not a {type(report).__name__}."
         )
     if Path(path).suffix.lower() == ".json":
         heading: dict[str, object] = {
@@ -90,17 +93,25 @@ def save_report(
             "format": _JSON_FORMAT,
         }
         heading |= {"title": title, "description": description}
-        text = json.dumps(heading | report._in_brief(), separators=(",", ":"))
+        body = (
+            as_plain_data(report)
+            if isinstance(report, Comparison)
+            else report._in_brief()
+        )
+        text = json.dumps(heading | body, separators=(",", ":"))
     else:
         text = _page(report, title, description, board)
-        if Path(path).suffix.lower() not in (".html", ".htm", ""):
-            warn_caller(f"{path} was written as HTML. A report ends in .html or .json.")
     write_whole(Path(path), text.encode())
     return Path(path)
 
 
 def check_can_hold_report(path: Path) -> None:
     """Refuse to write over a file that is not one of our reports."""
+    if path.suffix.lower() not in (".html", ".htm", ".json", ""):
+        raise ValueError(
+            f"A report's name must end in .html or .json, which {path} does not. For a "
+            "PDF, print the page from a browser."
+        )
     if not (path.is_file() and (size := path.stat().st_size)):
         return
     with path.open("rb") as file:
@@ -114,17 +125,20 @@ def check_can_hold_report(path: Path) -> None:
         )
 
 
-def _page(
-    report: Report | MulticlassReport, title: str, description: str, board: bool
-) -> str:
+def _page(report: Any, title: str, description: str, board: bool) -> str:
     board_html = ""
-    if board and isinstance(report, Report):
-        board_html = _BOARD.format(decision_board(report)._repr_html_())
+    if isinstance(report, Comparison):
+        body = styled(report._repr_html_())
+    else:
+        pooled = with_pooled_curves(report) if isinstance(report, Report) else None
+        body = report._repr_html_(_as_html, pooled)
+        if board and pooled:
+            board_html = _BOARD.format(decision_board(pooled)._repr_html_())
     return read_file("report.html").format(
         title=escape(title),
         style=read_file("report.css"),
         description=_description_as_html(description),
-        report=report._repr_html_(draw=_as_html),
+        report=body,
         board=board_html,
         methods="\n".join(
             f"<div><dt>{escape(part)}</dt><dd>{escape(text)}</dd></div>"

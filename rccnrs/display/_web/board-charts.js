@@ -37,8 +37,11 @@ function startOfShading(bars, edges, nFlagged) {
 }
 
 function scoresChart(canvas, { model, cutoffs, weights, classes }) {
-  const positives = model.positives.map((rows) => rows * weights.positive);
-  const negatives = model.negatives.map((rows) => rows * weights.negative);
+  // In a saved report the bars have widths of their own, and their areas count rows.
+  const { barEdges = model.edges, barWidths = [] } = model;
+  const height = (weight) => (rows, bar) => (rows * weight) / (barWidths[bar] ?? 1);
+  const positives = model.positives.map(height(weights.positive));
+  const negatives = model.negatives.map(height(weights.negative));
   const up = magnification(positives, negatives);
   const down = magnification(negatives, positives);
   const above = positives.map((rows) => rows * up);
@@ -57,9 +60,9 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
   const plot = new Plot(canvas, "", xAxis, yAxis, 16);
 
   function addBars(heights, style) {
-    const corners = heights.flatMap((height, bar) => [
-      [model.edges[bar], height],
-      [model.edges[bar + 1], height],
+    const corners = heights.flatMap((top, bar) => [
+      [barEdges[bar], top],
+      [barEdges[bar + 1], top],
     ]);
     const outline = [[model.edges[0], 0], ...corners, [model.edges.at(-1), 0]];
     plot.curve(outline, `bars pale ${style}`);
@@ -86,7 +89,7 @@ function scoresChart(canvas, { model, cutoffs, weights, classes }) {
       knob.setAttribute("cx", at);
       arrows.setAttribute("x", at);
       for (const [outline, bars, flagged] of shaded) {
-        const from = plot.x(startOfShading(bars, model.edges, flagged[stop]));
+        const from = plot.x(startOfShading(bars, barEdges, flagged[stop]));
         outline.style.clipPath = `inset(0 0 0 ${from - plot.left}px) fill-box`;
       }
     },

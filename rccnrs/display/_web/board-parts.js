@@ -72,6 +72,47 @@ export function measureTiles(measures) {
   return { element: html("dl", {}, ...tiles), show };
 }
 
+// What a report expects of 1,000 new cases, above what the board counts on its rows.
+export function verdictTable({ note, lines }) {
+  const hasCost = lines[0].length > 4;
+  const cell = (count) =>
+    html(
+      "td",
+      {},
+      count.toLocaleString(
+        "en",
+        count < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 },
+      ),
+    );
+  const line = ([name, ...counts]) => [
+    html("th", { scope: "row" }, name),
+    ...counts.map(cell),
+  ];
+  const titles = ["Of 1,000 cases", "Found", "Missed", "False alarms", "Cost"];
+  const head = titles
+    .slice(0, lines[0].length)
+    .map((title) => html("th", { scope: "col" }, title));
+  const stated = lines.map((each) => html("tr", {}, ...line(each)));
+  const counted = html("tr", { "data-line": "counted" });
+  const caption = html("p", { class: "note" });
+  const table = html("table", {}, html("tr", {}, ...head), ...stated, counted);
+  function show(counts, costs, isAsReported) {
+    const { tp, fn, fp, tn } = counts;
+    const totals = [tp, fn, fp, ...(hasCost ? [costs.fp * fp + costs.fn * fn] : [])];
+    const scaled = totals.map((count) => (1000 * count) / (tp + fn + fp + tn));
+    counted.replaceChildren(...line(["This cut-off, on the audited rows", ...scaled]));
+    for (const each of stated) each.hidden = !isAsReported;
+    const opening = isAsReported
+      ? note
+      : "For a verdict at these costs and this prevalence, run the report again.";
+    caption.textContent = `${opening} ${ON_THE_AUDITED_ROWS}`;
+  }
+  return { element: html("div", { class: "verdict" }, table, caption), show };
+}
+
+const ON_THE_AUDITED_ROWS =
+  "The last line, and all below it, count the audited rows. Those flatter any model or cut-off that is picked for looking best on them.";
+
 // A comma may be the decimal mark, unless it could as well part the thousands.
 const MAY_BE_THOUSANDS = /^[1-9]\d{0,2}(,\d{3})+$/;
 

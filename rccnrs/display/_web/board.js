@@ -13,6 +13,7 @@ import {
   costField,
   measureTiles,
   percentField,
+  verdictTable,
 } from "./board-parts.js";
 import { button, cover, html, svg } from "./dom.js";
 import { onDrag } from "./dragging.js";
@@ -34,6 +35,7 @@ class Board {
     this.data = data;
     this.matrix = confusionMatrix(data.classes);
     this.tiles = measureTiles(data.measures);
+    this.verdict = data.verdict && verdictTable(data.verdict);
     this.readout = html("output", { "aria-live": "off" });
     this.remark = html("p", { class: "note remark" });
     this.fields = this.makeFields();
@@ -121,6 +123,7 @@ class Board {
     return html(
       "div",
       { class: "board" },
+      ...when(this.verdict, this.verdict?.element),
       html(
         "div",
         { class: "row" },
@@ -242,6 +245,9 @@ class Board {
     for (const chart of this.charts.values()) chart.move(this.stop, Number(this.label));
     this.matrix.show(counts);
     this.tiles.show(counts, this.costs);
+    const { fp, fn } = this.data.costs;
+    const hasItsCosts = this.costs.fp === fp && this.costs.fn === fn;
+    this.verdict?.show(counts, this.costs, hasItsCosts && this.prevalence === null);
 
     const cutoff = html("b", {}, this.label);
     const rule = this.stop ? ["Flag a score of at least ", cutoff] : ["Flag nobody"];

@@ -15,7 +15,7 @@ from ..._base.confidence import margin
 from ..._base.labels import find_gaps
 from ..._base.tables import as_pandas
 from ..._base.types import Array, Floats
-from ..._base.warn import undefined, warn_caller
+from ..._base.warn import undefined
 from .._counts.counting import count_pairs, shared_order
 from .._counts.crosstabs import has_labels, with_truth_in_rows
 from .._results import Estimate
@@ -112,7 +112,7 @@ def cohen_kappa(
             f"a and b have {n_gaps} missing labels. Drop those subjects, as "
             "drop_incomplete=True does, or use krippendorff_alpha, which allows gaps."
         )
-    counts, classes, ordered = count_pairs(pair, labels, None)
+    counts, classes, ordered, _ = count_pairs(pair, labels, None)
     credits = agreement_credits(weights, classes, ordered)
     kappa = kappa_of_counts(counts, credits, confidence)
     return replace(kappa, n_dropped=n_dropped)
@@ -146,13 +146,15 @@ def undefined_kappa() -> Kappa:
     return Kappa(nan, nan, nan, nan, 1.0, 1.0, "undefined")
 
 
-def kappa_of_counts(counts: Array, credits: Floats | None, confidence: float) -> Kappa:
+def kappa_of_counts(
+    counts: Array, credits: Floats | None, confidence: float, squares: Any = None
+) -> Kappa:
+    """If the counts are sums of weights, ``squares`` has the sums of their squares."""
     n_rows = float(counts.sum())
     first_rater = counts.sum(axis=1) / n_rows
     second_rater = counts.sum(axis=0) / n_rows
     # Only the cells that occur are worked with, since there may be many classes.
     rows, columns = np.nonzero(counts)
-    _warn_unless_frequencies(counts[rows, columns])
     shares = counts[rows, columns] / n_rows
 
     # Each cell's credit, and the credit that each class can expect by chance.
@@ -169,18 +171,13 @@ def kappa_of_counts(counts: Array, credits: Floats | None, confidence: float) ->
 
     shortfall = (1 - observed) / (1 - chance)
     influence = credit - (by_row[rows] + by_column[columns]) * shortfall
-    variance = shares @ (influence - shares @ influence) ** 2
-    error = np.sqrt(variance / n_rows) / (1 - chance)
+    sizes = (counts if squares is None else squares)[rows, columns]
+    variance = sizes @ (influence - shares @ influence) ** 2
+    error = np.sqrt(variance) / n_rows / (1 - chance)
+    if squares is None and not np.allclose(sizes, sizes.round(), rtol=1e-12, atol=1e-9):
+        why = "the counts are no numbers of rows. Give confusion_matrix the weights"
+        error = undefined("Kappa's interval", why)
     return kappa_estimate(observed, chance, error, confidence)
-
-
-def _warn_unless_frequencies(counts: Array) -> None:
-    if not np.allclose(counts, np.round(counts), rtol=1e-12, atol=1e-9):
-        warn_caller(
-            "Kappa's interval takes counts and weights for frequencies, and these are "
-            f"not whole numbers. It is the interval for {counts.sum():.4g} rows, so "
-            "use the value alone, or count the rows without weights."
-        )
 
 
 def agreement_credits(weights: Any, classes: list[Any], ordered: bool) -> Floats | None:

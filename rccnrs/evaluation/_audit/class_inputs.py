@@ -13,6 +13,7 @@ from ..._base.probabilities import add_up_to_one, as_probabilities
 from ..._base.tables import as_pandas, as_table, check_row_order
 from ..._base.text import quoted
 from ..._base.types import Array, Flags, Floats, Positions
+from .._comparisons.strays import refuse_row_numbers
 
 
 class Predictions(NamedTuple):
@@ -53,6 +54,7 @@ def read_predictions(
                 distinct_labels(listed or [], y_true=truth, **{title: given[name]})
             )
 
+    refuse_row_numbers("predictions", {n: np.asarray(v) for n, v in given.items()})
     classes = _in_order(found, listed, declared_order(y_true))
     models = {name: _in_places(values, classes) for name, values in given.items()}
     return classes, _in_places(truth, classes).places, models

@@ -1,21 +1,22 @@
 """The audit of any number of classes: each model's measures over all of them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._base.types import Floats, Positions
-from .._comparisons.paired import Difference, mcnemar_of, t_test
+from ..._base.types import Flags, Floats, Positions
+from .._comparisons.paired import Difference, mcnemar_of
 from .._counts.many_classes import OF_ALL_CLASSES, chance_agreement
-from .._probabilities.losses import MeanLoss, log_losses
+from .._probabilities.losses import log_loss_of
 from .._ranking.auc import placements
+from .._uncertainty.differences import Measured
 from .._uncertainty.intervals import (
     UNKNOWN,
     Interval,
     gradient,
-    paired_error,
     proportion_interval,
     variance_of,
 )
@@ -25,14 +26,6 @@ from .class_inputs import Predictions
 from .section import Audit, Kind
 
 OF_PROBABILITIES = ("log_loss", "roc_auc", "roc_auc_ovo")
-
-
-class Measured(NamedTuple):
-    """``row_effect`` is about how much one row can change the measure."""
-
-    interval: Interval
-    influence: Floats
-    row_effect: float
 
 
 class ClassModel(NamedTuple):
@@ -93,10 +86,26 @@ class ManyClassAudit(Audit):
 
     def judge(self, predictions: Predictions) -> ClassModel:
         more = () if predictions.probabilities is None else OF_PROBABILITIES
-        found = {n: self.measured(predictions, n) for n in [*OF_ALL_CLASSES, *more]}
+        found = {n: self.figure(predictions, n) for n in [*OF_ALL_CLASSES, *more]}
         return ClassModel(*predictions, found)
 
-    def measured(self, predictions: Predictions, name: str) -> Measured:
+    @property
+    def extremes(self) -> tuple[float, float]:
+        return self.baseline[self.measure], float(self.sign > 0)
+
+    def measured(self, name: Any, rows: Flags | None = None) -> Measured:
+        if rows is None:
+            return self.models[name].measures[self.measure]
+        return self.figures_within(name, rows, [self.measure])[self.measure]
+
+    def figures_within(
+        self, model: Any, rows: Flags, names: Iterable[str]
+    ) -> dict[str, Measured]:
+        part = replace(self, sample=self.sample.take(rows), truth=self.truth[rows])
+        own = Predictions(*self.models[model][:2]).take(rows)
+        return {name: part.figure(own, name) for name in names}
+
+    def figure(self, predictions: Predictions, name: str) -> Measured:
         places, probabilities = predictions
         if name in OF_ALL_CLASSES:
             return _of_labels(self, places, name)
@@ -111,7 +120,7 @@ class ManyClassAudit(Audit):
         That allowance is itself uncertain, so the interval keeps its other end.
         """
         own = self.models[self.best].measures
-        found, influence, _ = own[name]
+        found, influence = own[name].interval, own[name].influence
         # Luck in the measure that chose the model goes with this much luck in another.
         chosen_by = own[self.measure].influence
         slope = influence @ chosen_by / (chosen_by @ chosen_by or np.inf)
@@ -128,18 +137,22 @@ class ManyClassAudit(Audit):
 
     def test(self, first: Any, second: Any, name: str) -> Difference:
         """Of two named models' difference in one measure."""
-        models, sample = (self.models[first], self.models[second]), self.sample
-        if name == "accuracy" and not (sample.n_clusters or sample.is_uneven):
+        models = self.models[first], self.models[second]
+        if self._is_exact(name):
             one, other = (model.places == self.truth for model in models)
             return mcnemar_of(one, other, self.confidence)
         a, b = (model.measures[name] for model in models)
-        error = paired_error(a.influence - b.influence, max(a.row_effect, b.row_effect))
-        gap = a.interval.value - b.interval.value
-        return t_test(gap, error, self.confidence, sample.degrees_of_freedom)
+        return Difference(*a.minus(b, self.confidence))
 
     def difference(self, first: Any, second: Any) -> Interval:
+        if not self._is_exact(self.measure):
+            return super().difference(first, second)
         test = self.test(first, second, self.measure)
         return Interval(test.difference, test.low, test.high)
+
+    def _is_exact(self, name: str) -> bool:
+        is_plain = not (self.sample.n_clusters or self.sample.is_uneven)
+        return name == "accuracy" and is_plain
 
 
 def _of_labels(audit: ManyClassAudit, predicted: Positions, name: str) -> Measured:
@@ -168,9 +181,10 @@ def _of_labels(audit: ManyClassAudit, predicted: Positions, name: str) -> Measur
     chance = (
         0.0 if name == "accuracy" else float(chance_agreement(audit.sizes, guesses))
     )
-    row_effect = sample.share_of_a_row / (1 - chance)
+    scale = 1 / (1 - chance) if chance < 1 else 1.0
+    sway = influence, scale * sample.share_of_a_row, scale / sample.total_weight, sample
     if np.isnan(value):
-        return Measured(UNKNOWN, influence, row_effect)
+        return Measured(UNKNOWN, *sway)
     lowest = min(-chance / (1 - chance), value)
     found = proportion_interval(
         value,
@@ -179,7 +193,7 @@ def _of_labels(audit: ManyClassAudit, predicted: Positions, name: str) -> Measur
         audit.confidence,
         lowest,
     )
-    return Measured(found._replace(low=max(found.low, -1.0)), influence, row_effect)
+    return Measured(found._replace(low=max(found.low, -1.0)), *sway)
 
 
 def _over_classes(
@@ -195,14 +209,13 @@ def _over_classes(
     least_size = float(len(audit.present) ** 2 / (1 / audit.effective_sizes).sum())
     variance = variance_of(np.concatenate([influence, row_effects]))
     found = proportion_interval(value, variance, least_size, audit.confidence)
-    return Measured(found, influence, float(row_effects.max()))
+    stakes = 1 / (len(audit.present) * audit.sizes[audit.truth])
+    return Measured(found, influence, float(row_effects.max()), stakes, audit.sample)
 
 
 def log_loss(audit: ManyClassAudit, probabilities: Floats) -> Measured:
     of_true_class = probabilities[np.arange(len(probabilities)), audit.truth]
-    loss = MeanLoss.of(log_losses(of_true_class), audit.sample)
-    interval = loss.unbounded_interval(audit.confidence)
-    return Measured(interval, loss.influence, audit.sample.share_of_a_row)
+    return log_loss_of(of_true_class, audit.sample, audit.confidence)
 
 
 def _mean_auc(
@@ -211,6 +224,8 @@ def _mean_auc(
     """Each class against the rest, where ``by_pairs`` gives the others equal weight."""
     n_present = len(audit.present)
     aucs, effects = [], np.zeros(len(audit.truth))
+    if n_present < 2:
+        return Measured(UNKNOWN, audit.sample.by_cluster(effects), 0, 0, audit.sample)
     for place in audit.present:
         positive = audit.truth == place
         # The rows of one stratum share its weight, and are compared with its own mean.

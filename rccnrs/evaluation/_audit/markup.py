@@ -41,7 +41,11 @@ def as_html(
             *map(_table, block.tables),
             "</details>",
         ]
-    return f'<div class="rccnrs-report"><style>{_STYLE}</style>{"".join(parts)}</div>'
+    return styled("".join(parts))
+
+
+def styled(html: str) -> str:
+    return f'<div class="rccnrs-report"><style>{_STYLE}</style>{html}</div>'
 
 
 def _heading(title: str) -> str:

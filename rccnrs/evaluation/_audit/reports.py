@@ -12,19 +12,22 @@ from ..._base.columns import by_model, grades_of, model_name, scores_by_model
 from ..._base.confidence import upper_tail
 from ..._base.labels import find_positives, other_label
 from ..._base.limits import check_model_limit
-from ..._base.probabilities import add_up_to_one
+from ..._base.probabilities import add_up_to_one, are_probabilities
+from ..._base.text import listed, quoted
 from ..._base.types import Array
 from .._comparisons.gate import Gate
+from .._comparisons.strays import refuse_row_numbers
 from .._counts.many_classes import OF_ALL_CLASSES
 from .._counts.measures import MeasureLike, as_measure
 from .._ranking.cutoffs import as_bounds
 from .._uncertainty.sample import Sample
+from .._uncertainty.subgroups import Subgroups
 from .class_inputs import read_predictions
 from .engine import run
 from .many_classes import OF_PROBABILITIES, ManyClassAudit
 from .results import MulticlassReport, Report
+from .score_measures import SCORE_MEASURES, ScoreMeasure
 from .section import MIN_ROWS_PER_CLASS
-from .subgroup_inputs import Subgroups
 from .two_classes import Scores, TwoClassAudit
 
 
@@ -70,7 +73,9 @@ def report(
         booleans.
     measure : str, Measure or function, default="kappa"
         What to choose the cut-off and the model for, such as
-        ``expected_cost(fp=1, fn=5)``.
+        ``expected_cost(fp=1, fn=5)``. ``"roc_auc"``, ``"log_loss"`` and ``"brier"``
+        need no cut-off. They choose the model, and kappa then chooses a cut-off to
+        show.
     groups : array-like of shape (n_rows,), default=None
         Each row's person, site or other cluster, whose rows are not independent.
     sample_weight : array-like of shape (n_rows,), default=None
@@ -83,11 +88,14 @@ def report(
     by : array-like, mapping or DataFrame, default=None
         Each row's subgroup, such as its sex, in which to judge the best model. Several
         columns are crossed. At most 100 subgroups, of which missing values make one.
+        Those with under ten rows or groups are joined to others.
     separately : bool, default=False
         Judge each column of ``by`` on its own, and do not cross them.
     baseline : str, default=None
         The name of the model that the others must match, such as the one in use. The
         result says if they ``passed``, and its ``differences`` are from this model.
+        Scores then need a ``cutoff``, or a measure that needs none. A model that is
+        shown to be worse in a subgroup does not pass.
     margin : float, default=0
         How much worse than the baseline a model may be, in the units of ``measure``.
         At 0 it must be shown to be better.
@@ -95,7 +103,8 @@ def report(
         A cut-off to audit, or one for each model by name. It must not have been tuned
         on these rows. By default each model's best is chosen.
     at_least : mapping, default=None
-        Lower bounds that the cut-off must meet, such as ``{"recall": 0.9}``.
+        Lower bounds, such as ``{"recall": 0.9}``. The cut-off must be shown to meet
+        them on new rows, with the given ``confidence``.
     at_most : mapping, default=None
         Upper bounds that it must meet, such as ``{"fpr": 0.2}``.
     confidence : float, default=0.95
@@ -135,6 +144,7 @@ def report(
     if _are_class_probabilities(columns, truth):
         as_given = {"model": as_given[pos_label]}
         columns = {"model": columns[pos_label]}
+    refuse_row_numbers("scores", columns)
     gate = Gate.of(baseline, margin, list(columns))
     classes = [other_label(truth, positive), pos_label]
     sample = Sample.of(groups, len(truth), y_true=y_true, scores=scores)
@@ -153,24 +163,32 @@ def report(
         )
     if prevalence is not None:
         sample = sample.at_prevalence(prevalence, positive)
-    cutoffs = _cutoff_by_model(cutoff, list(columns))
+    models = {
+        name: Scores(column[kept], grades_of(as_given[name]), None)
+        for name, column in columns.items()
+    }
+    score_measure = SCORE_MEASURES.get(measure) if isinstance(measure, str) else None
+    bounds = as_bounds(at_most, at_least)
+    _check_probabilities(models, score_measure)
+    if cutoff is not None:
+        models = _with_cutoffs(models, cutoff)
+    elif gate and (bounds or not score_measure):
+        _refuse_to_tune(models)
     audit = TwoClassAudit(
         sample,
         positive,
         classes,
         confidence,
         gate,
-        Subgroups.of(by, y_true, kept, separately),
-        measure=as_measure(measure),
-        bounds=as_bounds(at_most, at_least),
+        Subgroups.of(by, sample, kept, separately, y_true=y_true),
+        measure=as_measure("kappa" if score_measure else measure),
+        score_measure=score_measure,
+        bounds=bounds,
+        n_models=len(models),
         cutoffs_are_given=cutoff is not None,
         n_resamples=n_resamples,
         random_state=random_state,
     )
-    models = {
-        name: Scores(column[kept], grades_of(as_given[name]), cutoffs[name])
-        for name, column in columns.items()
-    }
     return Report._of(run(audit, models, progress))
 
 
@@ -181,13 +199,34 @@ def _are_class_probabilities(columns: dict[Any, Array], truth: Array) -> bool:
     return bool(add_up_to_one(np.column_stack(list(columns.values()))).all())
 
 
-def _cutoff_by_model(cutoff: Any, names: list[Any]) -> dict[Any, Any]:
-    if not isinstance(cutoff, Mapping | pd.Series):
-        return dict.fromkeys(names, cutoff)
-    given = {model_name(name): value for name, value in cutoff.items()}
-    if set(given) != set(names):
-        raise ValueError(f"cutoff must name the models {names}, not {list(given)}.")
-    return given
+def _check_probabilities(
+    models: dict[Any, Scores], measure: ScoreMeasure | None
+) -> None:
+    for name, model in models.items() if measure and measure.is_loss else []:
+        if model.grades or model.are_labels or not are_probabilities(model.values):
+            raise ValueError(
+                f"A loss needs probabilities, which {quoted(name)} does not give."
+            )
+
+
+def _refuse_to_tune(models: dict[Any, Scores]) -> None:
+    if scored := [name for name, model in models.items() if not model.are_labels]:
+        raise ValueError(
+            "A gate judges each model as it will be shipped, so it needs the cutoff of "
+            f"{listed(map(quoted, scored))}: one number, or one for each model. Or "
+            "choose a measure that needs none, roc_auc, log_loss or brier, and no "
+            "bound."
+        )
+
+
+def _with_cutoffs(models: dict[Any, Scores], cutoff: Any) -> dict[Any, Scores]:
+    given = dict.fromkeys(models, cutoff)
+    if isinstance(cutoff, Mapping | pd.Series):
+        given = {model_name(name): value for name, value in cutoff.items()}
+    needed = [name for name, model in models.items() if not model.are_labels]
+    if any(given.get(name) is None for name in needed) or given.keys() - models.keys():
+        raise ValueError(f"cutoff must name the models {needed}, not {list(given)}.")
+    return {n: model._replace(cutoff=given.get(n)) for n, model in models.items()}
 
 
 def multiclass_report(
@@ -275,7 +314,7 @@ def multiclass_report(
         places, models = places[kept], {n: m.take(kept) for n, m in models.items()}
     if len(np.unique(places)) < 2:
         raise ValueError("sample_weight must be above 0 in two classes or more.")
-    partitions = Subgroups.of(by, y_true, kept, separately)
+    partitions = Subgroups.of(by, sample, kept, separately, y_true=y_true)
     audit = ManyClassAudit(
         sample, places, classes, confidence, gate, partitions, measure
     )

@@ -53,7 +53,7 @@ class BaseReport:
             counts. What is undefined or infinite is None.
         """
         parts = {name: part for name, part in vars(self).items() if name != "sweeps"}
-        return dict(_as_plain_data(parts | self._own_parts()))
+        return dict(as_plain_data(parts | self._own_parts()))
 
     def _own_parts(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -66,9 +66,10 @@ class BaseReport:
         left_out = {"decision_curves", "matrices", "methods", "summary"}
         return {name: part for name, part in whole.items() if name not in left_out}
 
-    def _blocks(self) -> Iterator[Block]:
+    def _blocks(self, drawn_from: Any = None) -> Iterator[Block]:
+        """The figures may be drawn from a copy of the report with coarser curves."""
         for section in sections_of(self, self._kind):
-            plates = list(section.figures(self))
+            plates = list(section.figures(drawn_from or self))
             for place, block in enumerate(section.tables(self)):
                 yield block if place else replace(block, plates=plates)
 
@@ -80,8 +81,10 @@ class BaseReport:
     def __repr__(self) -> str:
         return as_text(*self._opening(), self._blocks())
 
-    def _repr_html_(self, draw: Callable[[Plate], str] | None = None) -> str:
-        return as_html(*self._opening(), self.outcomes, self._blocks(), draw)
+    def _repr_html_(
+        self, draw: Callable[[Plate], str] | None = None, drawn_from: Any = None
+    ) -> str:
+        return as_html(*self._opening(), self.outcomes, self._blocks(drawn_from), draw)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -101,7 +104,10 @@ class Report(BaseReport):
         Its cut-off, exactly. The printed report shortens each cut-off only so far that
         it flags the same rows; pandas, when it shows ``cutoffs``, simply rounds.
     measure : Measure
-        What the cut-offs and the model were chosen for.
+        What the cut-offs were chosen for.
+    chosen_by : str
+        The name of the measure that chose the model, and decided the gate. It is that
+        of ``measure``, unless you asked for one that needs no cut-off.
     costs : dict or None
         The cost of a false positive (``fp``) and of a miss (``fn``), if ``measure`` is
         an expected cost.
@@ -154,8 +160,9 @@ class Report(BaseReport):
     tied : list of str
         The models that these rows cannot tell from ``model``.
     passed : bool or None
-        With a baseline: whether every other model meets the bounds, and is shown to be
-        no worse than the baseline by more than the margin.
+        With a baseline: whether every other model is shown to meet the bounds, to beat
+        having no model, and to be no worse than the baseline by more than the margin.
+        None may be shown to be worse than that in a subgroup.
     baseline_model : str or None
         The name that was given as ``baseline``.
     margin : float or None
@@ -206,6 +213,7 @@ class Report(BaseReport):
     class_sizes: pd.DataFrame = field(default_factory=pd.DataFrame)
     is_weighted: bool = False
     effective_size: float | None = None
+    chosen_by: str | None = None
 
     _kind = Kind.TWO_CLASSES
 
@@ -332,7 +340,7 @@ class MulticlassReport(BaseReport):
         }
 
 
-def _as_plain_data(value: Any) -> Any:
+def as_plain_data(value: Any) -> Any:
     """Only what JSON holds. A table becomes a list of records, and NaN becomes None."""
     if isinstance(value, pd.DataFrame):
         named_index = any(name is not None for name in value.index.names)
@@ -342,9 +350,9 @@ def _as_plain_data(value: Any) -> Any:
     elif is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in fields(value)}
     if isinstance(value, Mapping):
-        return {str(key): _as_plain_data(item) for key, item in value.items()}
+        return {str(key): as_plain_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple | np.ndarray):
-        return [_as_plain_data(item) for item in value]
+        return [as_plain_data(item) for item in value]
     value = plain(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None

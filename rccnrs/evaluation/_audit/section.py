@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, ClassVar, TypeAlias
 
-from ..._base.types import Array
+from ..._base.types import Array, Flags
 from .._comparisons.gate import Gate
+from .._uncertainty.differences import Measured
 from .._uncertainty.intervals import Interval
 from .._uncertainty.sample import Sample
+from .._uncertainty.subgroups import Subgroups
 from .document import Block, Plate
-from .subgroup_inputs import Subgroups
 
 MIN_ROWS_PER_CLASS = 5
 
@@ -78,9 +79,20 @@ class Audit:
         """What to multiply that measure by, so that more is better."""
         raise NotImplementedError
 
+    @property
+    def extremes(self) -> tuple[float, float]:
+        """That measure with no model, at best, and with a perfect one."""
+        raise NotImplementedError
+
+    def measured(self, name: Any, rows: Flags | None = None) -> Measured:
+        """That measure for a named model, on all the rows or on some."""
+        raise NotImplementedError
+
     def difference(self, first: Any, second: Any) -> Interval:
         """That measure for the first of two named models, minus the second's."""
-        raise NotImplementedError
+        is_gated = self.gate is not None and second == self.gate.baseline
+        a, b = self.measured(first), self.measured(second)
+        return a.minus(b, self.confidence, self.sign * is_gated).interval
 
 
 class Section:

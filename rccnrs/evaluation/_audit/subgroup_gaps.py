@@ -47,7 +47,9 @@ def gaps_to_the_others(measures: pd.DataFrame, sizes: pd.DataFrame) -> pd.DataFr
     return frame_of(lines, ["subgroup", "measure"], ["others", *ENDS])
 
 
-def advice_on_gaps(gaps: pd.DataFrame, confidence: float) -> Iterator[Advice]:
+def advice_on_gaps(
+    gaps: pd.DataFrame, model: Any, titles: dict[Any, str], confidence: float
+) -> Iterator[Advice]:
     """The clear gaps, each from the side of the subgroup that it leaves worse off."""
     clear = []
     for (subgroup, measure), others, *ends in gaps.itertuples():
@@ -55,7 +57,12 @@ def advice_on_gaps(gaps: pd.DataFrame, confidence: float) -> Iterator[Advice]:
         is_worse = abs(others + gap.value - ideal) > abs(others - ideal)
         if is_worse and gap.excludes(0, confidence, len(gaps)):
             size = abs(gap.value) / (4 if measure in _IN_LOG_ODDS else 1)
-            clear.append((size, subgroup, _sentence(subgroup, measure, others, gap)))
+            sentence = (
+                f"The {title_of(measure)} of {model} is {others + gap.value:.3f} in "
+                f"{titles[subgroup]}, against {others:.3f} elsewhere: a gap of "
+                f"{show_interval(gap)}."
+            )
+            clear.append((size, subgroup, sentence))
     table = pd.DataFrame(clear, columns=["size", "subgroup", "sentence"])
     table = table.sort_values("size", ascending=False, kind="stable")
     # Each subgroup's worst gap comes before any subgroup's second worst.
@@ -74,13 +81,6 @@ def advice_on_gaps(gaps: pd.DataFrame, confidence: float) -> Iterator[Advice]:
         yield f"The tables show {counted(n_more, 'more clear gap')}."
     if len(gaps) and not clear:
         yield (
-            "No gap between subgroups is clear on these rows. The tables show how "
-            "large one could still be."
+            f"For {model}, no gap between subgroups is clear on these rows. The tables "
+            "show how large one could still be."
         )
-
-
-def _sentence(subgroup: Any, measure: str, others: float, gap: Interval) -> str:
-    return (
-        f"The {title_of(measure)} is {others + gap.value:.3f} in subgroup {subgroup}, "
-        f"against {others:.3f} elsewhere: a gap of {show_interval(gap)}."
-    )

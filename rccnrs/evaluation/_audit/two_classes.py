@@ -8,17 +8,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..._base.confidence import margin
 from ..._base.probabilities import are_probabilities
 from ..._base.text import show_cutoff
-from ..._base.types import Array, Floats, Positions
+from ..._base.types import Array, Flags, Floats, Positions
 from .._counts.decisions import Decisions
 from .._counts.measures import Measure, MeasureLike, as_measure
 from .._probabilities.losses import MeanLoss, brier_of
-from .._ranking.cutoffs import Bound, best_position, merit_of
-from .._ranking.sweep import Sweep, sweep_of_totals
+from .._ranking.cutoffs import AssuredBound, Bound, best_position, merit_of
+from .._ranking.sweep import Sweep, sweep_of_ranks, sweep_of_totals
 from .._uncertainty.bootstrap import ScoreBands
-from .._uncertainty.intervals import Interval
+from .._uncertainty.differences import Measured
+from .._uncertainty.intervals import Interval, bonferroni
 from .._uncertainty.selection import optimism_of_the_best
+from .._wording import title_of
+from .score_measures import ScoreMeasure
 from .section import Audit, Kind
 
 FLAG_ALL, FLAG_NONE = "flag everyone", "flag nobody"
@@ -26,7 +30,8 @@ RULES = {FLAG_NONE: "flagging nobody", FLAG_ALL: "flagging everyone"}
 # The rows that a sample leaves out are further from it than new rows are from the data,
 # so the gap between them overstates the optimism. This share of it is Efron's (1983).
 _SHARE_OF_GAP = 0.632
-# Not quite all of it, so that the models keep their order.
+# Our own choice. At 1, a close rival would be expected to do just as the winner does,
+# and the order of the models would be lost.
 _SHARE_OF_LEAD_LOST = 0.9
 _COLUMNS = ["average_precision", "break_even", "held_out", "recall_gap", "fpr_gap"]
 
@@ -38,15 +43,25 @@ class Scores(NamedTuple):
     grades: list[Any] | None
     cutoff: Any
 
+    @property
+    def are_labels(self) -> bool:
+        return not self.grades and bool(np.isin(self.values, [0, 1]).all())
+
 
 @dataclass(frozen=True, eq=False)
 class TwoClassAudit(Audit):
-    """``truth`` says which rows are positive, so that class is the second."""
+    """``truth`` says which rows are positive, so that class is the second.
+
+    ``measure`` chooses the cut-offs. It also chooses the model, and decides the gate,
+    unless there is a ``score_measure``.
+    """
 
     kind = Kind.TWO_CLASSES
     models: dict[Any, "ScoredModel"] = field(default_factory=dict, init=False)
     measure: Measure
+    score_measure: ScoreMeasure | None
     bounds: list[Bound]
+    n_models: int
     cutoffs_are_given: bool
     n_resamples: int
     random_state: Any
@@ -56,12 +71,29 @@ class TwoClassAudit(Audit):
         return self.classes[1]
 
     @property
+    def chosen_by(self) -> str:
+        return (self.score_measure or self.measure).name
+
+    @property
     def measure_title(self) -> str:
-        return self.measure.name
+        return title_of(self.chosen_by) if self.score_measure else self.chosen_by
 
     @property
     def sign(self) -> int:
+        if self.score_measure:
+            return -1 if self.score_measure.is_loss else 1
         return self.measure._sign
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        if self.score_measure:
+            share = self.sample.mean(self.truth)
+            return self.score_measure.with_no_model(share), float(self.sign > 0)
+        negatives, positives = self.sample.count(self.truth)
+        perfect = positives, 0, 0, negatives
+        rules = without_a_model(perfect).values()
+        top = max(float(merit_of(rule, self.measure, self.bounds)) for rule in rules)
+        return self.sign * top, float(self.measure._quietly(*perfect))
 
     @cached_property
     def eligible(self) -> list[Any]:
@@ -69,7 +101,8 @@ class TwoClassAudit(Audit):
 
     @cached_property
     def best(self) -> Any:
-        if not self.eligible and not self.cutoffs_are_given:
+        nearly = [name for name, each in self.models.items() if each.meets_bounds_here]
+        if not nearly and not self.cutoffs_are_given:
             limits = ", ".join(map(str, self.bounds))
             raise ValueError(
                 f"No cut-off has {limits}, in any model. Loosen the bounds."
@@ -77,12 +110,13 @@ class TwoClassAudit(Audit):
 
         def merit(name: Any) -> tuple[float, float]:
             model = self.models[name]
-            held_out = self.sign * model.held_out
+            value = model.measured.interval.value if self.score_measure else None
+            held_out = self.sign * (model.held_out if value is None else value)
             # Models that rank the rows alike tie, so the better probabilities then win.
             brier = model.brier.value if model.gives_probabilities else np.inf
             return -np.inf if np.isnan(held_out) else held_out, -brier
 
-        return max(self.eligible or self.models, key=merit)
+        return max(self.eligible or nearly or self.models, key=merit)
 
     @property
     def winner(self) -> "ScoredModel":
@@ -93,37 +127,72 @@ class TwoClassAudit(Audit):
         """How much of the winner's held-out figure is the luck that made it win."""
         models = [self.models[name] for name in self.eligible]
         return optimism_of_the_best(
-            [self.sign * model.held_out for model in models],
+            [self.measure._sign * model.held_out for model in models],
             [model.decisions.influence(self.measure) for model in models],
         )
 
+    def measured(self, name: Any, rows: Flags | None = None) -> Measured:
+        model = self.models[name]
+        if rows is None:
+            return model.measured
+        if self.score_measure:
+            part = self.truth[rows], model.scores[rows], self.sample.take(rows)
+            return self.score_measure.of(*part, self.confidence)
+        return model.decisions.take(rows).measured(self.measure, self.confidence)
+
     def difference(self, first: Any, second: Any) -> Interval:
+        gap = super().difference(first, second)
         a, b = self.models[first], self.models[second]
-        expected = a.held_out_counts, b.held_out_counts
-        gap = a.decisions.minus(b.decisions, self.measure, self.confidence, expected)
-        return gap.showing(a.held_out - b.held_out)
+        return gap if self.score_measure else gap.showing(a.held_out - b.held_out)
 
     def judge(self, predictions: Scores) -> "ScoredModel":
         scores, grades, cutoff = predictions
         distinct, ranks = np.unique(scores, return_inverse=True)
-        counts = self.sample.count(2 * ranks + self.truth, 2 * len(distinct))
-        counts = counts.astype(float)
-        swept = sweep_of_totals(distinct, counts[::2], counts[1::2], self.pos_label)
+        weights = self.sample.weights
+        swept = sweep_of_ranks(distinct, ranks, self.truth, weights, self.pos_label)
         swept = replace(swept, grades=grades, neg_label=self.classes[0])
 
-        if self.cutoffs_are_given:
-            cutoff = swept._as_score(cutoff)
-        if gives_labels(swept) and not (self.cutoffs_are_given and 0 < cutoff <= 1):
+        cutoff = cutoff if cutoff is None else swept._as_score(cutoff)
+        if gives_labels(swept) and not (cutoff is not None and 0 < cutoff <= 1):
             cutoff = 1
         if cutoff is not None:
+            assured = self._assured(scores, cutoff)
             resamples = self._resample(scores)
         else:
             # If it cannot meet the bounds it is still shown, at its best without them.
-            merits = merit_of(swept._counts, self.measure, self.bounds)
-            bounds = self.bounds if merits.max() > -np.inf else []
-            cutoff = swept._best_within(self.measure, bounds).cutoff
-            resamples = replace(self, bounds=bounds)._resample(scores, cutoff)
-        return ScoredModel(self, scores, ranks, swept, cutoff, resamples)
+            cutoff, used = self._best_cutoff(swept, self.bounds, [])
+            assured = self._assured(scores, cutoff)
+            if used:
+                cutoff, used = self._best_cutoff(swept, assured, self.bounds)
+            resamples = replace(self, bounds=used)._resample(scores, cutoff)
+        return ScoredModel(self, scores, ranks, swept, cutoff, assured, resamples)
+
+    def _best_cutoff(
+        self, swept: Sweep, bounds: list[Bound], failing_that: list[Bound]
+    ) -> tuple[Any, list[Bound]]:
+        if bounds and merit_of(swept._counts, self.measure, bounds).max() == -np.inf:
+            bounds = failing_that
+        best = best_position(swept._counts, self.measure, bounds)
+        return swept.cutoffs[best].item(), bounds
+
+    def _assured(self, scores: Array, near: Any) -> list[Bound]:
+        """The bounds for new rows, given the design effect ``near`` some cut-off."""
+        decisions = Decisions(self.truth, scores >= near, self.sample)
+        # Each is a one-sided test, so two of them fit into one interval's room for
+        # error.
+        n_intervals = max(len(self.bounds) * self.n_models / 2, 1)
+        confidence = bonferroni(self.confidence, n_intervals)
+        z = margin(1.0, confidence, (self.sample.n_clusters or np.inf) - 1)
+        return [
+            AssuredBound(
+                b.measure,
+                b.limit,
+                b.is_ceiling,
+                decisions.weights_of_a_trial(b.measure),
+                z,
+            )
+            for b in self.bounds
+        ]
 
     def _resample(self, scores: Array, *chosen: Any) -> pd.DataFrame:
         """A line for each resample. Given a ``chosen`` cut-off, each makes its own."""
@@ -146,9 +215,10 @@ class TwoClassAudit(Audit):
     def _choose_and_test(self, drawn: Sweep, left_out: Floats) -> dict[str, float]:
         """The measure on the rows left out, and how far the rates fall there."""
         counts = drawn._counts
-        if self.bounds and merit_of(counts, self.measure, self.bounds).max() == -np.inf:
+        try:
+            best = best_position(counts, self.measure, self.bounds)
+        except ValueError:  # No cut-off of this resample meets the bounds.
             return {}
-        best = best_position(counts, self.measure, self.bounds)
         first_flagged = drawn.cutoffs[best]
         tn, fn = left_out[:, :first_flagged].sum(axis=1)
         fp, tp = left_out[:, first_flagged:].sum(axis=1)
@@ -172,6 +242,7 @@ class ScoredModel:
     ranks: Positions
     swept: Sweep
     cutoff: Any
+    assured_bounds: list[Bound]
     resamples: pd.DataFrame
 
     @cached_property
@@ -182,7 +253,25 @@ class ScoredModel:
 
     @property
     def broken_bounds(self) -> list[Bound]:
-        return [b for b in self.audit.bounds if not b.allows(self.decisions.counts)]
+        """Those that it is not shown to keep on new rows."""
+        return [b for b in self.assured_bounds if not b.allows(self.decisions.counts)]
+
+    @property
+    def meets_bounds_here(self) -> bool:
+        return all(bound.allows(self.decisions.counts) for bound in self.audit.bounds)
+
+    @cached_property
+    def measured(self) -> Measured:
+        """By the measure that chooses the model."""
+        audit = self.audit
+        if audit.score_measure:
+            return self.measured_by(audit.score_measure)
+        counts = self.held_out_counts
+        return self.decisions.measured(audit.measure, audit.confidence, counts)
+
+    def measured_by(self, measure: ScoreMeasure) -> Measured:
+        audit = self.audit
+        return measure.of(audit.truth, self.scores, audit.sample, audit.confidence)
 
     @cached_property
     def held_out_counts(self) -> Floats:
@@ -215,12 +304,14 @@ class ScoredModel:
         """
         measure, audit = as_measure(measure), self.audit
         found = self.decisions.interval(measure, audit.confidence, self.held_out_counts)
-        if self._allowance:
-            counts = self._moved(self.held_out_counts, -audit.sign * self._allowance)
+        shift = -audit.measure._sign * self._allowance
+        if shift:
+            counts = self._moved(self.held_out_counts, shift)
             moved = self.decisions.interval(measure, audit.confidence, counts)
             found = moved.reaching_over(found)
-        expected = self.held_out - audit.sign * self._allowance
-        return found.showing(expected) if measure == audit.measure else found
+        return (
+            found.showing(self.held_out + shift) if measure == audit.measure else found
+        )
 
     @cached_property
     def counts_to_expect(self) -> Floats:
@@ -235,7 +326,7 @@ class ScoredModel:
         audit = self.audit
         if self.broken_bounds or not audit.optimism:
             return 0.0
-        lead = audit.sign * (audit.winner.held_out - self.held_out)
+        lead = max(audit.measure._sign * (audit.winner.held_out - self.held_out), 0)
         return float(np.fmax(audit.optimism - _SHARE_OF_LEAD_LOST * lead, 0))
 
     def _moved(self, counts: Floats, change: float) -> Floats:

@@ -1,6 +1,7 @@
 """A gate: are the other models shown to be no worse than a baseline?"""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
@@ -9,7 +10,10 @@ import numpy as np
 
 from ..._base.columns import model_name
 from ..._base.text import listed, quoted
-from .._uncertainty.intervals import Interval
+from ..._base.types import Flags
+from .._uncertainty.differences import Measured
+from .._uncertainty.intervals import Interval, bonferroni
+from .._uncertainty.subgroups import Subgroups
 
 
 @dataclass(frozen=True)
@@ -49,29 +53,90 @@ class Gate:
             )
         return cls(baseline, float(margin))
 
-    def lets_through(self, gains: Mapping[Any, Interval]) -> bool:
-        return all(gain.low > -self.margin for gain in gains.values())
+    def refuse_if_open(
+        self, baseline: Interval, no_model: float, perfect: float, measure: str
+    ) -> None:
+        """Refuse a gate that even no model would pass. Here more is better."""
+        # A baseline that is itself no better than no model is no fault of the gate's.
+        top = baseline.high if baseline.value > no_model else perfect
+        if min(top, perfect) - no_model > self.margin or np.isnan(no_model):
+            return
+        remedy = (
+            f"Narrow the margin, which is in the units of {measure}: 1% is 0.01."
+            if perfect > no_model
+            else "Choose a measure that counts both kinds of mistake, or add a bound."
+        )
+        raise ValueError(
+            f"Any model would pass this gate: even no model at all is within "
+            f"{self.margin:g} of {self.baseline} in {measure}. {remedy}"
+        )
 
-    def verdict(self, gains: Mapping[Any, Interval], measure: str) -> str:
-        by = f" by more than {self.margin:g}" if self.margin else ""
-        than = f"than {self.baseline} in {measure}"
-        good = f"no worse {than}{by}" if self.margin else f"better {than}"
-        if self.lets_through(gains):
-            return f"Passed: {_subject(gains)} shown to be {good}."
+    def losses_in_subgroups(
+        self,
+        measured: Callable[[Any, Flags], Measured],
+        names: Collection[Any],
+        partitions: Sequence[Subgroups],
+        sign: int,
+        confidence: float,
+    ) -> dict[Any, str]:
+        """Where each model is shown to be worse by more than the margin, in words.
 
-        failed = {n: g for n, g in gains.items() if not self.lets_through({n: g})}
-        clearly = [name for name, gain in failed.items() if gain.high < -self.margin]
-        worse = [n for n, g in failed.items() if -self.margin <= g.high < 0]
-        unsettled = [name for name in failed if name not in clearly + worse]
-        near = f"good enough: the loss in {measure} may be more than {self.margin:g}"
-        reasons = [
-            (clearly, f"shown to be worse {than}{by}"),
-            (worse, f"shown to be worse {than}, perhaps{by}"),
-            (unsettled, f"not shown to be {near if self.margin else good}"),
+        A subgroup that is too small to show is still judged, under its joint title.
+        """
+        parts = [
+            (each.titles[each.of_row[rows.argmax()]], rows)
+            for each in partitions
+            for _, rows in each.before or each
         ]
-        said = "; ".join(f"{_subject(names)} {why}" for names, why in reasons if names)
-        hope = " More rows may settle that." if unsettled else ""
-        return f"Not passed: {said}.{hope} Keep {self.baseline} for now."
+        strict, found = bonferroni(confidence, len(parts) or 1), defaultdict(list)
+        for title, rows in parts:
+            old = measured(self.baseline, rows)
+            if old.sample.effective_size() < 2:
+                continue
+            for name in names:
+                if np.isnan((new := measured(name, rows)).interval.value):
+                    # It has no precision, say, since it flags nobody. That counts as 0.
+                    is_worse = sign * old.interval.value > self.margin
+                    is_worse &= old.interval.excludes(
+                        self.margin, confidence, len(parts)
+                    )
+                else:
+                    gain = new.minus(old, strict).interval.times(sign)
+                    is_worse = gain.high < -self.margin
+                if is_worse:
+                    found[name].append(title)
+        return {
+            name: f"shown to be worse than {self.baseline}{self._by} in "
+            f"{listed(dict.fromkeys(titles))}"
+            for name, titles in found.items()
+        }
+
+    def decide(
+        self, gains: Mapping[Any, Interval], faults: Mapping[Any, str], measure: str
+    ) -> tuple[bool, str]:
+        """Whether all pass, and the verdict. ``faults`` are other reasons to fail."""
+        by, than = self._by, f"than {self.baseline} in {measure}"
+        good = f"no worse {than}{by}" if self.margin else f"better {than}"
+        near = f"good enough: the loss in {measure} may be more than {self.margin:g}"
+        unsettled = f"not shown to be {near if self.margin else good}"
+        failed = defaultdict(list)
+        for name, gain in gains.items():
+            if gain.high < -self.margin:
+                failed[f"shown to be worse {than}{by}"].append(name)
+            elif name in faults:
+                failed[faults[name]].append(name)
+            elif not gain.low > -self.margin:
+                worse = f"shown to be worse {than}, perhaps{by}"
+                failed[worse if gain.high < 0 else unsettled].append(name)
+        if not failed:
+            return True, f"Passed: {_subject(gains)} shown to be {good}."
+        said = "; ".join(f"{_subject(names)} {why}" for why, names in failed.items())
+        hope = " More rows may settle that." if unsettled in failed else ""
+        return False, f"Not passed: {said}.{hope} Keep {self.baseline} for now."
+
+    @property
+    def _by(self) -> str:
+        return f" by more than {self.margin:g}" if self.margin else ""
 
 
 def _subject(names: Collection[Any]) -> str:

@@ -1,5 +1,6 @@
 """Models that were given a mark on each item, as in a benchmark."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from textwrap import fill
 from typing import Any
@@ -8,26 +9,41 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..._base.columns import as_columns, as_numbers, holds_several_models, named_models
+from ..._base.columns import (
+    as_columns,
+    as_scores,
+    grades_of,
+    holds_several_models,
+    named_models,
+)
 from ..._base.confidence import margin as margin_of_error
 from ..._base.limits import check_model_limit
-from ..._base.text import counted, html_text, quoted, show_number
+from ..._base.text import counted, html_text, listed, quoted, show_number
 from ..._base.types import Floats
+from .._uncertainty.differences import Measured, PairedTest
 from .._uncertainty.intervals import (
     Interval,
-    paired_error,
     proportion_interval,
     variance_of,
 )
 from .._uncertainty.sample import Sample
+from .._uncertainty.subgroups import Subgroups
 from .gate import Gate
-from .paired import t_test
 from .strays import refuse_numbering
+
+_METHODS = {
+    "Means": "Variances are the jackknife's, over items or groups. Marks from 0 to 1 "
+    "have Agresti and Coull's interval, and others a t interval.",
+    "Differences": "They are paired, item by item, and have a score interval. In a "
+    "gate it allows for groups on which a model fails wholly, and which this sample "
+    "happens to lack. A model passes if all of it is better than a loss of the margin, "
+    "and if it is not shown to lose more than that in any subgroup.",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
-    """What :func:`compare` found.
+    """What :func:`compare` found. Print it, or pass it to ``display.save_report``.
 
     Attributes
     ----------
@@ -43,6 +59,8 @@ class Comparison:
         The model from which the differences are measured.
     verdict : str
         What was compared, and whether it passed, in words.
+    margin : float or None
+        The margin of the gate.
     """
 
     means: pd.DataFrame
@@ -50,6 +68,12 @@ class Comparison:
     passed: bool | None
     baseline: Any
     verdict: str
+    margin: float | None = None
+
+    @property
+    def methods(self) -> dict[str, str]:
+        """How each part was computed, in words."""
+        return dict(_METHODS)
 
     def __repr__(self) -> str:
         tables = [
@@ -59,7 +83,7 @@ class Comparison:
         return "\n\n".join([fill(self.verdict, 80), *tables])
 
     def _repr_html_(self) -> str:
-        parts = [f"<p>{html_text(self.verdict)}</p>"]
+        parts = [f'<p class="verdict">{html_text(self.verdict)}</p>']
         for title, table in self._tables():
             safe = table.rename(index=lambda name: html_text(str(name)))
             cells = safe.to_html(escape=False, float_format=show_number, border=0)
@@ -78,6 +102,8 @@ def compare(
     margin: float = 0,
     groups: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
+    by: Any = None,
+    separately: bool = False,
     confidence: float = 0.95,
 ) -> Comparison:
     """Compare models by their marks on the same items, where higher is better.
@@ -86,7 +112,8 @@ def compare(
     ----------
     marks : DataFrame or mapping
         A column for each model, of up to 200, and a row for each item. A mark is 0 or 1
-        for wrong or right, or any other number, such as a judge's grade.
+        for wrong or right, or any other number, such as a judge's grade. The grades of
+        an ordered categorical count as 0, 1, 2 and so on.
     baseline : str, default=None
         The model that the others must match. Without one there is no gate, and the
         differences are from the first model.
@@ -97,6 +124,11 @@ def compare(
         question are rows of one group.
     sample_weight : array-like of shape (n_items,), default=None
         How many items of the population each row stands for, as in :func:`report`.
+    by : array-like, mapping or DataFrame, default=None
+        Each item's subgroup, such as its topic. A model does not pass if it is shown to
+        be worse than the baseline in one, by more than the margin.
+    separately : bool, default=False
+        Judge each column of ``by`` on its own, and do not cross them.
     confidence : float, default=0.95
         The level of the intervals. The gate reads their lower ends.
 
@@ -122,7 +154,11 @@ def compare(
     given = _by_model(marks)
     gate = Gate.of(baseline, margin, list(given))
     titled = {f"marks[{quoted(name)}]": column for name, column in given.items()}
-    columns = list(map(_as_marks, titled, as_columns(**titled)))
+    grades = _shared_grades(given.values())
+    columns = [
+        _as_marks(title, column, grades)
+        for title, column in zip(titled, as_columns(**titled), strict=True)
+    ]
     refuse_numbering("marks", dict(zip(given, columns, strict=True)))
     sample = Sample.of(groups, len(columns[0]), **titled)
     sample, kept = sample.weighted_by(sample_weight, **titled)
@@ -131,31 +167,59 @@ def compare(
     sample.warn_if_few_clusters(np.zeros(sample.n_rows))
     table = {name: column[kept] for name, column in zip(given, columns, strict=True)}
 
+    if by is not None and not gate:
+        raise ValueError("Subgroups are for the gate, so name a baseline too.")
+    partitions = Subgroups.of(by, sample, kept, separately, **titled)
+
     reference = gate.baseline if gate else next(iter(table))
-    means = {name: _mean(own, sample, confidence) for name, own in table.items()}
-    span = float(np.ptp(list(table.values())))
-    differences = {
-        name: _difference(own - table[reference], span, sample, confidence)
-        for name, own in table.items()
+    lowest, highest = _scale_of(table, grades)
+
+    def measured(name: Any, rows: Any = None) -> Measured:
+        own, part = table[name], sample if rows is None else sample.take(rows)
+        # The made-up rows differ by as much as the real ones that differ at all.
+        gaps = (own - table[reference])[own != table[reference]]
+        typical = np.sqrt(np.mean(gaps**2)) if len(gaps) else highest - lowest
+        own = own if rows is None else own[rows]
+        influence = _influence(own, part)
+        return Measured(
+            _mean(own, influence, part, confidence),
+            influence,
+            0 if name == reference else typical * part.share_of_a_row,
+            (highest - lowest) / part.total_weight,
+            part,
+        )
+
+    means = {name: measured(name) for name in table}
+    tests = {
+        name: own.minus(means[reference], confidence, sign=int(bool(gate)))
+        for name, own in means.items()
         if name != reference
     }
-    gains = {name: Interval(*line[:3]) for name, line in differences.items()}
-    how = (
-        f" in {sample.n_clusters:,} groups"
-        if sample.n_clusters
-        else ", taken as independent"
+    passed, verdict = None, _about(sample, confidence, grades)
+    if gate:
+        gate.refuse_if_open(means[reference].interval, lowest, highest, "mean mark")
+        losses = gate.losses_in_subgroups(measured, tests, partitions, 1, confidence)
+        gains = {name: test.interval for name, test in tests.items()}
+        passed, opening = gate.decide(gains, losses, "mean mark")
+        verdict = f"{opening} {verdict}"
+    return Comparison(
+        _frame({name: each.interval for name, each in means.items()}, Interval),
+        _frame(tests, PairedTest).drop(columns="statistic"),
+        passed,
+        reference,
+        verdict,
+        gate.margin if gate else None,
     )
-    about = (
+
+
+def _about(sample: Sample, confidence: float, grades: list[Any] | None) -> str:
+    n_groups = sample.n_clusters
+    how = f" in {n_groups:,} groups" if n_groups else ", taken as independent"
+    counting = [f"{quoted(grade)} as {n}" for n, grade in enumerate(grades or [])]
+    return (
         f"There are {counted(sample.n_rows, 'item')}{how}. Every range is a "
         f"{100 * confidence:g}% confidence interval."
-    )
-    return Comparison(
-        _frame(means, [*Interval._fields]),
-        _frame(differences, [*Interval._fields, "pvalue"]),
-        gate.lets_through(gains) if gate else None,
-        reference,
-        f"{gate.verdict(gains, 'mean mark')} {about}" if gate else about,
-    )
+    ) + (f" It counts {listed(counting, 12)}." if grades else "")
 
 
 def _by_model(marks: Any) -> dict[Any, Any]:
@@ -169,38 +233,43 @@ def _by_model(marks: Any) -> dict[Any, Any]:
     return given
 
 
-def _as_marks(title: str, column: Any) -> Floats:
-    numbers = as_numbers(title, column).astype(float)
+def _shared_grades(columns: Iterable[Any]) -> list[Any] | None:
+    first, *others = map(grades_of, columns)
+    if any(grades != first for grades in others):
+        raise ValueError(
+            "The columns of marks list different grades. Give them all one ordered "
+            "pandas.CategoricalDtype."
+        )
+    return first
+
+
+def _scale_of(
+    table: dict[Any, Floats], grades: list[Any] | None
+) -> tuple[float, float]:
+    """The worst mark and the best. Marks from 0 to 1 may reach both."""
+    if grades:
+        return 0, len(grades) - 1
+    lowest, highest = np.min([*table.values()]), np.max([*table.values()])
+    if lowest >= 0 and highest <= 1:
+        return 0, 1
+    return float(lowest - (lowest == highest)), float(highest)
+
+
+def _as_marks(title: str, column: Any, grades: list[Any] | None) -> Floats:
+    numbers = as_scores(title, column, grades).astype(float)
     if not np.isfinite(numbers).all():
         raise ValueError(f"{title} must be finite, since its mean is wanted.")
     return numbers
 
 
-def _mean(marks: Floats, sample: Sample, confidence: float) -> Interval:
-    value, variance = sample.mean(marks), variance_of(_influence(marks, sample))
+def _mean(
+    marks: Floats, influence: Floats, sample: Sample, confidence: float
+) -> Interval:
+    value, variance = sample.mean(marks), variance_of(influence)
     if marks.min() >= 0 and marks.max() <= 1:
         return proportion_interval(value, variance, sample.effective_size(), confidence)
     half_width = margin_of_error(variance.error, confidence, max(variance.df, 1))
     return Interval(value, value - half_width, value + half_width)
-
-
-def _difference(
-    differences: Floats, span: float, sample: Sample, confidence: float
-) -> list[float]:
-    """Its value, ends and p-value. ``span`` is how far apart two marks can be."""
-    # The made-up rows differ by as much as the real ones that differ at all.
-    typical = (
-        float(np.sqrt(np.mean(differences[differences != 0] ** 2)))
-        if differences.any()
-        else span or 1
-    )
-    error = paired_error(
-        _influence(differences, sample), typical * sample.share_of_a_row
-    )
-    test = t_test(
-        sample.mean(differences), error, confidence, sample.degrees_of_freedom
-    )
-    return [test.difference, test.low, test.high, test.pvalue]
 
 
 def _influence(values: Floats, sample: Sample) -> Floats:
@@ -210,9 +279,10 @@ def _influence(values: Floats, sample: Sample) -> Floats:
     factor of 1 - h, since it draws the mean towards itself.
     """
     shares = sample.by_cluster(np.ones(sample.n_rows)) / sample.total_weight
-    return sample.influence_on_mean(values) * (1 - 1 / len(shares)) / (1 - shares)
+    factors: Floats = (1 - 1 / len(shares)) / (1 - shares).clip(min=1e-12)
+    return sample.influence_on_mean(values) * factors
 
 
-def _frame(lines: dict[Any, Any], columns: list[str]) -> pd.DataFrame:
-    index = pd.Index(list(lines), name="model")
+def _frame(lines: dict[Any, Any], kind: Any) -> pd.DataFrame:
+    index, columns = pd.Index(list(lines), name="model"), list(kind._fields)
     return pd.DataFrame(list(map(list, lines.values())), index, columns, dtype=float)

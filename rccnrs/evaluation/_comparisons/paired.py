@@ -1,15 +1,16 @@
 """Paired tests: is the difference between two models real?"""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special
+from scipy import optimize, special
 
 from ..._base.columns import as_columns, as_numbers
-from ..._base.confidence import margin
+from ..._base.confidence import margin, upper_tail
 from ..._base.labels import distinct_labels
 from ..._base.types import Flags
 from ..._base.warn import undefined
@@ -19,6 +20,9 @@ from .._ranking.auc import (
     warn_unless_normal,
 )
 from .._results import Result
+
+# Gauss and Legendre's rule, for a mean over the quantiles of a distribution.
+_LEVELS, _LEVEL_WEIGHTS = special.roots_sh_legendre(64)
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +66,8 @@ def delong_test(
 ) -> Difference:
     """Compare the AUCs of two models' scores on the same rows, in O(n log n).
 
-    It warns of an AUC near 1 on few rows, as :func:`auc_interval` does.
+    This is the published test. It warns of an AUC near 1 on few rows, where it is too
+    sure, and where :func:`report` enlarges its variance.
 
     Parameters
     ----------
@@ -129,7 +134,7 @@ def mcnemar_test(
     Difference
         The accuracy of ``a`` less that of ``b``. The p-value is the exact binomial one,
         the statistic is the signed root of McNemar's chi-squared, and the interval is
-        Bonett and Price's (2012) adjusted Wald interval.
+        Fay and Lumbard's (2021), which excludes 0 just when that p-value says so.
 
     See Also
     --------
@@ -151,19 +156,34 @@ def mcnemar_of(a_is_right: Flags, b_is_right: Flags, confidence: float) -> Diffe
     wins = int(np.sum(a_is_right & ~b_is_right))
     losses = int(np.sum(b_is_right & ~a_is_right))
     n_disputed = wins + losses
-
-    # The adjustment adds one made-up win and one made-up loss.
-    n_adjusted = len(a_is_right) + 2
-    centre = (wins - losses) / n_adjusted
-    variance = ((n_disputed + 2) / n_adjusted - centre**2) / n_adjusted
-    half_width = margin(np.sqrt(variance), confidence)
+    ties, tail = len(a_is_right) - n_disputed, 1 - upper_tail(confidence)
     return Difference(
         difference=(wins - losses) / len(a_is_right),
-        low=max(centre - half_width, -1.0),
-        high=min(centre + half_width, 1.0),
+        low=_lower_limit(wins, losses, ties, tail),
+        high=-_lower_limit(losses, wins, ties, tail),
         statistic=(wins - losses) / max(n_disputed, 1) ** 0.5,
         pvalue=min(2 * float(special.bdtr(min(wins, losses), n_disputed, 0.5)), 1.0),
     )
+
+
+@lru_cache(10_000)  # Among many pairs of models, the same counts recur.
+def _lower_limit(wins: int, losses: int, ties: int, tail: float) -> float:
+    """That quantile of W - L, for shares (W, L, T) ~ Dirichlet(wins, losses + 1, ties).
+
+    It is D (2S - 1), where D = W + L and S = W / D have independent beta distributions.
+    """
+    n_disputed = wins + losses + 1
+    if not wins:
+        return -float(special.betaincinv(n_disputed, ties, 1 - tail)) if ties else -1.0
+    disputed = (
+        special.betaincinv(n_disputed, ties, _LEVELS) if ties else 1 + 0 * _LEVELS
+    )
+
+    def excess(limit: float) -> float:
+        shares = (0.5 + limit / (2 * disputed)).clip(0, 1)
+        return float(_LEVEL_WEIGHTS @ special.betainc(wins, losses + 1, shares) - tail)
+
+    return float(optimize.brentq(excess, -1, 1, xtol=1e-9))
 
 
 def corrected_t_test(

@@ -132,7 +132,7 @@ def _as_results(results: Any) -> pd.DataFrame:
         )
     check_model_limit("results", table.shape[1])
     table = pd.DataFrame(named_models("results", table))
-    _warn_of_folds(table)
+    _refuse_folds(table)
     numbers = {}
     for name, column in table.items():
         if pd.api.types.infer_dtype(column) in ("string", "categorical"):
@@ -149,16 +149,16 @@ def _as_results(results: Any) -> pd.DataFrame:
     return (table / (table.abs().max(axis=None) or 1)).round(_DIGITS + 2)
 
 
-def _warn_of_folds(table: pd.DataFrame) -> None:
+def _refuse_folds(table: pd.DataFrame) -> None:
     def names_a_fold(name: object) -> bool:
         return any(map(_PART_OF_ONE_TABLE.fullmatch, words_in(name)))
 
     if any(map(names_a_fold, table.index.names)) or all(map(names_a_fold, table.index)):
-        warn_caller(
+        raise ValueError(
             "The rows of results are named like folds or repeats, but rank_test takes "
             "each for a separate table. Folds share rows, so its p-values would be too "
             "small. For one table, use corrected_t_test. For several, average each "
-            "table's folds first."
+            "table's folds first. If they are tables, rename them."
         )
 
 

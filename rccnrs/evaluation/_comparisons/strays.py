@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..._base.text import quoted
-from ..._base.types import Floats
+from ..._base.types import Array, Floats
 
 _MOST_GRADES = 11  # From 0 to 10.
 
@@ -50,4 +50,15 @@ def refuse_means(argument: str, table: Floats) -> None:
         if varies and is_mean and cells.size >= 12:
             raise ValueError(
                 f"The last {line} of {argument} is the mean of the others. Drop it."
+            )
+
+
+def refuse_row_numbers(argument: str, columns: Mapping[Any, Array]) -> None:
+    """Scores need share no scale, so only a column that counts the rows is known."""
+    for name, column in columns.items() if len(columns) > 1 else []:
+        may_count = column.dtype.kind in "iu" and len(column) > _MOST_GRADES
+        if may_count and (np.diff(column) == 1).all():
+            raise ValueError(
+                f"Every column of {argument} must be a model's, but {quoted(name)} "
+                "counts the rows. Leave it out."
             )

@@ -12,11 +12,10 @@ from ..._base.columns import as_amounts
 from ..._base.labels import plain, positive_label
 from ..._base.tables import as_pandas
 from ..._base.types import Array, Floats
-from ..._base.warn import warn_caller
 from .._agreement.kappa import Kappa, agreement_credits, kappa_of_counts
 from .averages import Averages, average
 from .counting import count_pairs
-from .crosstabs import Order, has_labels, judge_order, read_crosstab, warn_of_totals
+from .crosstabs import Order, has_labels, judge_order, read_crosstab, refuse_totals
 from .measures import MeasureLike, as_measure, tabulate
 
 
@@ -64,6 +63,7 @@ class ConfusionMatrix:
     labels: list[Any]
     ordered: bool
     _order_may_be_accidental = False
+    _squares = None  # Of weighted rows: each cell's sum of squared weights.
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ class ConfusionMatrix:
             raise ValueError(f"labels must name the {len(table)} classes, once each.")
         table = as_amounts("counts", table)
         if listed is None:
-            warn_of_totals(table, classes[-1])
+            refuse_totals(table, classes[-1])
         if ordered is not None:
             order = "chosen" if ordered else "none"
         # The dataclass is frozen, so its fields are set behind its back.
@@ -211,7 +211,7 @@ class ConfusionMatrix:
     def kappa(self, weights: Any = None, confidence: float = 0.95) -> Kappa:
         """Cohen's kappa of this table; see :func:`cohen_kappa`.
 
-        The interval takes the counts for numbers of rows, and warns if they cannot be.
+        The interval is for the rows that were counted, whatever their weights.
 
         Parameters
         ----------
@@ -235,13 +235,13 @@ class ConfusionMatrix:
         (0.4, 'fair')
         """
         if isinstance(weights, str) and self._order_may_be_accidental:
-            warn_caller(
-                f"Weighted kappa takes the classes in the order {self.labels[:10]}, "
-                "which may be an accident. Pass labels=[lowest, ..., highest] to "
+            raise ValueError(
+                f"Weighted kappa needs an order, and {self.labels[:10]} "
+                "may be an accident. Pass labels=[lowest, ..., highest] to "
                 "ConfusionMatrix, to confirm or to change it."
             )
         credits = agreement_credits(weights, self.labels, self.ordered)
-        return kappa_of_counts(self.counts, credits, confidence)
+        return kappa_of_counts(self.counts, credits, confidence, self._squares)
 
     def to_frame(self) -> pd.DataFrame:
         """The counts, with the classes as index and columns.
@@ -263,6 +263,10 @@ class ConfusionMatrix:
 
     def __repr__(self) -> str:
         return repr(self.to_frame())
+
+    def _weighted_by(self, squares: Any) -> "ConfusionMatrix":
+        vars(self)["_squares"] = squares
+        return self
 
     def _named_count(self, name: str) -> float:
         try:
@@ -356,8 +360,8 @@ def confusion_matrix(
         Every class, in the order wanted. By default they are sorted, or in the order
         of an ordered categorical.
     sample_weight : array-like of shape (n_rows,), default=None
-        What each row counts for. Kappa's interval takes the weights for frequencies,
-        so that a weight of 3 stands for three rows.
+        How many cases of the population each row stands for. Scaling all the weights
+        changes no measure, and no interval.
 
     Returns
     -------
@@ -370,6 +374,6 @@ def confusion_matrix(
     >>> confusion_matrix(["a", "a", "b"], ["a", "b", "b"]).counts.tolist()
     [[1, 1], [0, 1]]
     """
-    return ConfusionMatrix(
-        *count_pairs({"y_true": y_true, "y_pred": y_pred}, labels, sample_weight)
-    )
+    pair = {"y_true": y_true, "y_pred": y_pred}
+    counts, classes, ordered, squares = count_pairs(pair, labels, sample_weight)
+    return ConfusionMatrix(counts, classes, ordered)._weighted_by(squares)

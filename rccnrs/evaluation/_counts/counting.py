@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ..._base.columns import as_weighted_columns, declared_order
 from ..._base.labels import distinct_labels, plain
@@ -14,8 +15,8 @@ from ..._base.types import Array
 
 def count_pairs(
     pair: dict[str, Any], labels: Sequence[Any] | None, sample_weight: Any
-) -> tuple[Array, list[Any], bool]:
-    """The square table of counts, its classes, and whether their order matters."""
+) -> tuple[Array, list[Any], bool, Any]:
+    """The table of counts, its classes, whether their order matters, and its Σw²."""
     columns, weights = as_weighted_columns(sample_weight, **pair)
     order = shared_order(pair) if labels is None else list(map(plain, labels))
     found = distinct_labels(order or [], **dict(zip(pair, columns, strict=True)))
@@ -37,7 +38,12 @@ def count_pairs(
     cells = places(columns[0]) * len(classes) + places(columns[1])
     counts = np.bincount(cells, weights, minlength=len(classes) ** 2)
     ordered = order is not None or not isinstance(classes[0], str)
-    return counts.reshape(len(classes), -1), classes, ordered
+    shape, squares = (len(classes), len(classes)), None
+    if weights is not None:
+        squares = sparse.csr_array(
+            ((1.0 * weights) ** 2, divmod(cells, shape[0])), shape
+        )
+    return counts.reshape(shape), classes, ordered, squares
 
 
 def shared_order(pair: dict[str, Any]) -> list[Any] | None:

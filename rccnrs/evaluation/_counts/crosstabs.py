@@ -10,7 +10,6 @@ from ..._base.columns import as_numbers, declared_order
 from ..._base.labels import distinct_labels, plain
 from ..._base.text import words_in
 from ..._base.types import Array
-from ..._base.warn import warn_caller
 
 _TOTALS = {"all", "grand total", "overall", "sum", "total", "totals"}
 _PREDICTED = {"forecast", "guess", "hat", "pred", "preds", "yhat", "ypred"}
@@ -70,13 +69,13 @@ def without_totals(frame: pd.DataFrame, keep: Collection[Any] = ()) -> pd.DataFr
     return frame.iloc[: -1 if named_row else None, : -1 if named_column else None]
 
 
-def warn_of_totals(counts: Array, last_label: Any) -> None:
-    """Warn of margins that only their arithmetic gives away."""
+def refuse_totals(counts: Array, last_label: Any) -> None:
+    """Margins that only their arithmetic gives away."""
     if len(counts) > 2 and _last_row_sums(counts) and _last_row_sums(counts.T):
-        warn_caller(
-            f"The last row and column of counts are the sums of the others, but they "
-            f"are taken for a class, {last_label!r}. If they are totals, drop them. If "
-            "they are a class, list every class in labels."
+        raise ValueError(
+            f"The last row and column of counts are the sums of the others, so they "
+            f"may be totals. If so, drop them. If {last_label!r} is a class, list "
+            "every class in labels."
         )
 
 

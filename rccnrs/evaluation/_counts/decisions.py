@@ -8,6 +8,7 @@ import numpy as np
 
 from ..._base.confidence import upper_tail
 from ..._base.types import Flags, Floats, Positions
+from .._uncertainty.differences import Measured
 from .._uncertainty.intervals import (
     UNKNOWN,
     Interval,
@@ -57,17 +58,29 @@ class Decisions:
     def influence(self, measure: Measure) -> Floats:
         return self.sample.by_cluster(self._effects(measure))
 
-    def row_effect(self, measure: Measure) -> float:
-        """The most that deciding one row the other way changes the measure."""
-        swaps = np.vstack([_SWAPS, -_SWAPS]) * self._class_weights
-        # Of a cell with one row, rounding may leave a little less than nothing.
-        nearby = (
-            self.counts + swaps[(self.counts + (1 - 1e-9) * swaps >= 0).all(axis=1)]
+    def measured(
+        self, measure: Measure, confidence: float, around: Floats | None = None
+    ) -> Measured:
+        effects = self._row_effects(measure)
+        per_weight = effects / self._class_weights[:2]
+        return Measured(
+            self.interval(measure, confidence, around),
+            self.influence(measure),
+            float(effects.max()),
+            np.where(self.positive, *per_weight),
+            self.sample,
         )
-        values = measure._quietly(*nearby.clip(min=0).T)
+
+    def _row_effects(self, measure: Measure) -> Floats:
+        """The most that deciding a positive, or a negative, otherwise changes it."""
+        swaps = np.array([_SWAPS, -_SWAPS]) * self._class_weights
+        # Of a cell with one row, rounding may leave a little less than nothing.
+        is_possible = (self.counts + (1 - 1e-9) * swaps >= 0).all(axis=2)
+        values = measure._quietly(*(self.counts + swaps).clip(min=0).reshape(4, 4).T)
         with np.errstate(invalid="ignore"):  # A ratio may be infinite.
-            changes = np.abs(values - measure._quietly(*self.counts))
-        return float(changes[np.isfinite(changes)].max(initial=0))
+            changes = np.abs(values - measure._quietly(*self.counts)).reshape(2, 2)
+        changes[~(is_possible & np.isfinite(changes))] = 0
+        return np.asarray(changes.max(axis=0))
 
     def likeliest_change(self, measure: Measure, change: float) -> Floats:
         """How luck would most likely move the four counts, to move the measure so."""
@@ -86,8 +99,7 @@ class Decisions:
         value = float(measure._quietly(*counts))
         if np.isnan(value):
             return UNKNOWN
-        design_effect = self._design_effect(measure) * self.sample.inflation
-        effective = counts / self._cell_weights / design_effect
+        effective = counts / self.weights_of_a_trial(measure)
         among = cells_behind(measure)
         if among is None or self.sample.is_uneven:
             low, high = self._simulated_ends(measure, effective, confidence)
@@ -98,22 +110,10 @@ class Decisions:
             )
         return Interval(value, min(low, value), max(high, value))
 
-    def minus(
-        self,
-        other: "Decisions",
-        measure: Measure,
-        confidence: float,
-        around: tuple[Floats, Floats] | None = None,
-    ) -> Interval:
-        """The gap to other decisions on these rows, or between counts ``around``."""
-        tables = around or (self.counts, other.counts)
-        first, second = (float(measure._quietly(*counts)) for counts in tables)
-        return self.sample.paired_interval(
-            first - second,
-            self.influence(measure) - other.influence(measure),
-            max(self.row_effect(measure), other.row_effect(measure)),
-            confidence,
-        )
+    def weights_of_a_trial(self, measure: Measure) -> Floats:
+        """How much of each count tells as much as one independent row would."""
+        design_effect = self._design_effect(measure) * self.sample.inflation
+        return self._cell_weights * design_effect
 
     @cached_property
     def _cell_of_row(self) -> Positions:

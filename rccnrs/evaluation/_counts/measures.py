@@ -211,7 +211,8 @@ def as_measure(measure: MeasureLike) -> Measure:
     if str(measure).lower() in _OF_WHOLE_CURVE:
         raise ValueError(
             f"{measure} sums up a whole curve and does not depend on a cut-off. "
-            'Use a measure that does, such as "kappa", "f1" or "youden".'
+            'Use a measure that does, such as "kappa", "f1" or "youden". A report can '
+            'also go by "roc_auc".'
         )
     raise ValueError(
         f"There is no measure named {measure!r}. Use one of {list(NAMED)}, f_beta, "

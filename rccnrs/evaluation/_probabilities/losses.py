@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..._base.types import Flags, Floats
+from .._uncertainty.differences import Measured
 from .._uncertainty.intervals import (
     Interval,
     gamma_interval,
@@ -50,3 +51,10 @@ def log_losses(of_true_class: Floats) -> Floats:
 
 def brier_of(positive: Flags, probabilities: Floats, sample: Sample) -> MeanLoss:
     return MeanLoss.of((probabilities - positive) ** 2, sample)
+
+
+def log_loss_of(of_true_class: Floats, sample: Sample, confidence: float) -> Measured:
+    """A loss has no ceiling, so a failed row is taken to cost 1 more."""
+    loss = MeanLoss.of(log_losses(of_true_class), sample)
+    interval, stakes = loss.unbounded_interval(confidence), 1 / sample.total_weight
+    return Measured(interval, loss.influence, sample.share_of_a_row, stakes, sample)

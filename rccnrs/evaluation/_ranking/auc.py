@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..._base.checks import check_choice
 from ..._base.columns import as_scored_rows
 from ..._base.confidence import margin
 from ..._base.labels import find_positives
@@ -33,11 +34,12 @@ def auc_interval(
     groups: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
     confidence: float = 0.95,
+    method: Literal["effective_size", "delong"] = "effective_size",
 ) -> Estimate:
-    """The AUC, with the normal interval of DeLong, DeLong and Clarke-Pearson (1988).
+    """The AUC, with an interval that holds on few rows and near 1.
 
-    That interval is too narrow when the rarer class's size times ``1 - AUC`` is below
-    5, and a warning then says so. :func:`report` has one that holds there too.
+    The variance V is that of DeLong, DeLong and Clarke-Pearson (1988). The interval is
+    Agresti and Coull's (1998), for a share of about ``AUC (1 - AUC) / V`` trials.
 
     Parameters
     ----------
@@ -53,9 +55,12 @@ def auc_interval(
         (1997), which allows for the rows of one group being alike.
     sample_weight : array-like of shape (n_rows,), default=None
         How many cases of the population each row stands for, as in :func:`report`.
-        Uneven weights get that function's interval, since the normal one is too narrow.
     confidence : float, default=0.95
         The level of the interval.
+    method : {"effective_size", "delong"}, default="effective_size"
+        ``"delong"`` gives the published normal interval, as other programs do. It warns
+        where that is too narrow: if the rarer class's size times ``1 - AUC`` is under
+        5.
 
     Returns
     -------
@@ -67,16 +72,14 @@ def auc_interval(
     --------
     >>> from rccnrs.evaluation import auc_interval
     >>> auc_interval([1, 0] * 20, [6, 5, 4, 3, 1, 2, 7, 0] * 5)
-    Estimate(value=0.75, low=0.591, high=0.909, standard_error=0.08111)
+    Estimate(value=0.75, low=0.5552, high=0.8798, standard_error=0.08111)
     """
+    check_choice("method", method, ["effective_size", "delong"])
     (placed,) = place_rows(y_true, pos_label, groups, sample_weight, scores=scores)
     value, error = auc_and_error(placed)
-    if placed.sample.is_uneven and not np.isnan(error):
+    if method == "effective_size" and not np.isnan(error):
         return Estimate(*placed.interval(confidence), error)
-    if error == 0:
-        warn_caller("The AUC interval has no width: these rows show no spread.")
-    else:
-        warn_unless_normal(placed)
+    warn_unless_normal(placed)
     half_width = margin(error, confidence)
     low, high = np.clip([value - half_width, value + half_width], 0, 1).tolist()
     return Estimate(value, low, high, error)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..._base.types import Flags, Floats
-from ..._base.warn import warn_caller
 from .._counts.decisions import cells_behind
 from .._counts.measures import Measure, as_measure
 
 # Sums of weights carry rounding error, which must not decide a tie or a constraint.
 TOLERANCE = 1e-12
+_STEP = 1e-3  # Of a trial, to find a slope.
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,33 @@ class Bound:
 
     def __str__(self) -> str:
         return f"{self.measure.name} {'<=' if self.is_ceiling else '>='} {self.limit}"
+
+
+@dataclass(frozen=True)
+class AssuredBound(Bound):
+    """A bound that is met only if the measure's confidence limit meets it.
+
+    The limit is ``z`` standard errors away, by the delta method, once each count has
+    z²/2 made-up trials. For recall or precision that is Agresti and Coull's limit.
+    """
+
+    weights_of_a_trial: Floats
+    z: float
+
+    def allows(self, counts: Iterable[Any]) -> Flags:
+        counts = list(counts)
+        units = self.weights_of_a_trial
+        trials = [n / u + self.z**2 / 2 for n, u in zip(counts, units, strict=True)]
+
+        def with_more_of(cell: int | None) -> Floats:
+            more = [n + _STEP * (place == cell) for place, n in enumerate(trials)]
+            return self.measure._quietly(*map(np.multiply, more, units))
+
+        value = with_more_of(None)
+        slopes = [(with_more_of(cell) - value) / _STEP for cell in range(4)]
+        variance = sum(n * slope**2 for n, slope in zip(trials, slopes, strict=True))
+        room = self.limit - value if self.is_ceiling else value - self.limit
+        return np.asarray(super().allows(counts) & (room >= self.z * variance**0.5))
 
 
 def as_bounds(
@@ -49,7 +76,7 @@ def as_bounds(
             bounds.append(Bound(as_measure(measure), limit, is_ceiling))
     for bound in bounds:
         if bound.limit > 1 and cells_behind(bound.measure):
-            warn_caller(
+            raise ValueError(
                 f"{bound.measure.name} runs from 0 to 1, but its bound is "
                 f"{bound.limit:g}. For {bound.limit:g}%, give {bound.limit / 100:g}."
             )

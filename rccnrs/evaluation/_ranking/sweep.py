@@ -17,12 +17,12 @@ from ..._base.columns import (
     grades_of,
 )
 from ..._base.labels import find_positives, other_label
-from ..._base.types import Array, Flags, Floats
+from ..._base.types import Array, Flags, Floats, Positions
 from ..._base.warn import undefined, warn_caller
 from .._counts.confusion import ConfusionMatrix
-from .._counts.measures import Measure, MeasureLike, as_measure, tabulate
+from .._counts.measures import MeasureLike, as_measure, tabulate
 from .._results import Result
-from .cutoffs import TOLERANCE, Bound, as_bounds, best_position, merit_of
+from .cutoffs import TOLERANCE, as_bounds, best_position, merit_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,6 +64,9 @@ class Sweep:
         If the scores were ordered grades, those that 0, 1, 2 and so on stand for.
     neg_label : object
         The other class, or None if no row has it.
+    squared_weights : ndarray or None
+        With weights: the sum of their squares at each score, in a line for the
+        positives and one for the negatives. It tells how many rows are behind a count.
 
     Examples
     --------
@@ -81,6 +84,7 @@ class Sweep:
     pos_label: Any
     grades: list[Any] | None = None
     neg_label: Any = None
+    squared_weights: Floats | None = None
 
     @property
     def positives(self) -> float:
@@ -225,7 +229,11 @@ class Sweep:
         tp, fp = (self.tp[last], self.fp[last]) if last >= 0 else (0, 0)
         counts = np.array([[tp, self.positives - tp], [fp, self.negatives - fp]])
         whole = not (counts % 1).any()
-        return ConfusionMatrix(counts.astype(int) if whole else counts, [True, False])
+        matrix = ConfusionMatrix(counts.astype(int) if whole else counts, [True, False])
+        if self.squared_weights is None:
+            return matrix
+        sides = np.hsplit(self.squared_weights, [last + 1])
+        return matrix._weighted_by(np.transpose([side.sum(axis=1) for side in sides]))
 
     def best_cutoff(
         self,
@@ -265,17 +273,7 @@ class Sweep:
         measure = as_measure(measure)
         if not self._has_both_classes("The best cut-off"):
             return Cutoff(np.nan, np.nan, measure.name)
-        return self._best_within(measure, as_bounds(at_most, at_least))
-
-    def _as_score(self, cutoff: Any) -> Any:
-        if self.grades and not isinstance(cutoff, Real) and cutoff in self.grades:
-            return self.grades.index(cutoff)
-        if isinstance(cutoff, str) or np.ndim(cutoff) or pd.isna(cutoff):
-            raise ValueError(f"cutoff must be a number or a grade, not {cutoff!r}.")
-        return cutoff
-
-    def _best_within(self, measure: Measure, bounds: list[Bound]) -> Cutoff:
-        counts = self._counts
+        counts, bounds = self._counts, as_bounds(at_most, at_least)
         best = best_position(counts, measure, bounds)
         value = float(measure._quietly(*counts)[best])
 
@@ -286,6 +284,13 @@ class Sweep:
             )
         chosen = Cutoff(self.cutoffs[best].item(), value, measure.name)
         return chosen._chosen_from(self.cutoffs)
+
+    def _as_score(self, cutoff: Any) -> Any:
+        if self.grades and not isinstance(cutoff, Real) and cutoff in self.grades:
+            return self.grades.index(cutoff)
+        if isinstance(cutoff, str) or np.ndim(cutoff) or pd.isna(cutoff):
+            raise ValueError(f"cutoff must be a number or a grade, not {cutoff!r}.")
+        return cutoff
 
     def __repr__(self) -> str:
         return (
@@ -339,7 +344,8 @@ def sweep(
         The positive class. It may be left out only if the labels are 0/1, -1/1 or
         booleans.
     sample_weight : array-like of shape (n_rows,), default=None
-        What each row counts for. A row of weight 0 gives no cut-off.
+        How many cases of the population each row stands for. A row of weight 0 gives no
+        cut-off.
 
     Returns
     -------
@@ -364,9 +370,8 @@ def sweep(
     if weights is None:
         swept = Sweep(*_count(positive, values), pos_label)
     else:
-        cutoffs, places = np.unique(values, return_inverse=True)
-        totals = np.bincount(2 * places + positive, weights, 2 * len(cutoffs))
-        swept = sweep_of_totals(cutoffs, totals[::2], totals[1::2], pos_label)
+        cutoffs, ranks = np.unique(values, return_inverse=True)
+        swept = sweep_of_ranks(cutoffs, ranks, positive, weights, pos_label)
     return replace(
         swept, grades=grades_of(scores), neg_label=other_label(truth, positive)
     )
@@ -382,6 +387,23 @@ def _count(positive: Flags, scores: Array) -> tuple[Array, Floats, Floats]:
     fp = np.subtract(len(scores), starts[::-1], dtype=float)
     fp -= tp
     return cutoffs[::-1], tp, fp
+
+
+def sweep_of_ranks(
+    cutoffs: Array, ranks: Positions, positive: Flags, weights: Any, pos_label: Any
+) -> Sweep:
+    """``ranks`` has each row's place among the rising ``cutoffs``."""
+
+    def by_class(amounts: Any) -> Floats:
+        totals = np.bincount(2 * ranks + positive, amounts, 2 * len(cutoffs))
+        return totals.reshape(-1, 2).T.astype(float)
+
+    negatives, positives = by_class(weights)
+    swept = sweep_of_totals(cutoffs, negatives, positives, pos_label)
+    if weights is None:
+        return swept
+    squares = by_class((1.0 * weights) ** 2)[:, negatives + positives > 0]
+    return replace(swept, squared_weights=squares[::-1, ::-1])
 
 
 def sweep_of_totals(

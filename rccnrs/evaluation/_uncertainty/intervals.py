@@ -16,6 +16,9 @@ from scipy import stats
 from ..._base.confidence import margin, upper_tail
 from ..._base.types import Floats
 
+# This and the 4 in Variance.shrink were set by the simulations of coverage.
+_MOST_SHRINKAGE = 4
+
 
 class Interval(NamedTuple):
     value: float
@@ -28,6 +31,10 @@ class Interval(NamedTuple):
         down = np.hypot(self.value - self.low, other.high - other.value)
         up = np.hypot(self.high - self.value, other.value - other.low)
         return Interval(gap, float(gap - down), float(gap + up))
+
+    def times(self, sign: int) -> "Interval":
+        low, high = (self.low, self.high)[::sign]
+        return Interval(sign * self.value, sign * low, sign * high)
 
     def showing(self, value: float) -> "Interval":
         """The same ends around another estimate, stretched if that lies outside."""
@@ -51,7 +58,7 @@ class Interval(NamedTuple):
 UNKNOWN = Interval(np.nan, np.nan, np.nan)
 
 
-def bonferroni(confidence: float, n_comparisons: int) -> float:
+def bonferroni(confidence: float, n_comparisons: float) -> float:
     """The confidence for each of several comparisons that share the room for error."""
     return 1 - (1 - confidence) / n_comparisons
 
@@ -69,11 +76,15 @@ class Variance:
         return float(np.sqrt(self.value))
 
     def shrink(self, size: float, least_size: float) -> float:
-        """Shrink an estimated sample size toward a safe one, the more on few df."""
+        """Shrink an estimated sample size toward a safe one, the more on few df.
+
+        With large groups the safe size is tiny, so it counts only down to a limit.
+        """
         if size <= least_size:
             return size
         trust = self.df / (self.df + 4)
-        return float(size**trust * least_size ** (1 - trust))
+        safe_size = max(least_size, size / _MOST_SHRINKAGE)
+        return float(size**trust * safe_size ** (1 - trust))
 
 
 def variance_of(influence: Floats) -> Variance:

@@ -15,7 +15,7 @@ from ..._base.groups import number_groups
 from ..._base.tables import check_row_order, name_of
 from ..._base.types import Array, Flags, Floats, Positions
 from ..._base.warn import warn_caller
-from .intervals import Interval, paired_error, variance_of
+from .intervals import variance_of
 
 # Below these, the variance between clusters is itself poorly known.
 FEW_CLUSTERS = 30
@@ -189,13 +189,15 @@ class Sample:
         df = variance_of(self.weighted(1 / self.total_weight)).df
         return float(margin(1.0, 0.95, max(df, 1)) / margin(1.0, 0.95)) ** 2
 
-    def paired_interval(
-        self, gap: float, influence: Floats, row_effect: float, confidence: float
-    ) -> Interval:
-        """For a difference between two models on these rows; see ``paired_error``."""
-        error = paired_error(influence, row_effect)
-        reach = margin(error, confidence, self.degrees_of_freedom)
-        return Interval(gap, gap - reach, gap + reach)
+    def largest_stake(self, stakes: Any) -> float:
+        """What a typical cluster has at stake: on all its rows, or on the costliest.
+
+        It is the root mean square. In simulations with uneven clusters, the plain mean
+        let too many failures through, and Σs² / Σs refused most better models.
+        """
+        stakes = np.broadcast_to(stakes, self.n_rows)
+        totals = map(self.by_cluster, [stakes, stakes * (stakes == stakes.max())])
+        return float(max(s @ s / max(np.count_nonzero(s), 1) for s in totals) ** 0.5)
 
     def warn_if_few_clusters(self, classes: Array) -> list[str]:
         """Any warning is returned as well."""
@@ -224,5 +226,5 @@ class Sample:
 
 
 def _as_clusters(groups: Array) -> Positions | None:
-    codes, distinct = pd.factorize(groups)
+    codes, distinct = pd.factorize(groups, sort=True)
     return codes if len(distinct) < len(groups) else None

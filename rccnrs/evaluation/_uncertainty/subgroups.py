@@ -20,20 +20,33 @@ from ..._base.limits import MAX_SUBGROUPS, check_limit
 from ..._base.tables import name_of
 from ..._base.text import unused_name
 from ..._base.types import Flags, Positions
+from .sample import Sample
+
+# With fewer rows or people, a figure would tell of single ones.
+FEWEST_SHOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Subgroups:
+    """``titles`` are for sentences: "stage 1", where the name is 1.
+
+    If some were too small to show, ``before`` has the subgroups as they were given.
+    """
+
     names: list[Any]
+    titles: list[str]
     of_row: Positions
     columns: list[str]
+    before: "Subgroups | None" = None
 
     def __iter__(self) -> Iterator[tuple[Any, Flags]]:
         """Each subgroup's name, and its rows."""
         return ((name, self.of_row == i) for i, name in enumerate(self.names))
 
     @classmethod
-    def of(cls, by: Any, y_true: Any, kept: Flags, separately: bool) -> list[Self]:
+    def of(
+        cls, by: Any, sample: Sample, kept: Flags, separately: bool, **beside: Any
+    ) -> list["Subgroups"]:
         """Of the rows that are ``kept``: by each column, or by all of them at once."""
         if by is None:
             if separately:
@@ -43,19 +56,20 @@ class Subgroups:
             return []
         columns = by_model(by) if holds_several_models(by) else {name_of(by): by}
         each = [
-            cls._of_column(n, column, y_true, kept) for n, column in columns.items()
+            cls._of_column(title, column, kept, beside)
+            for title, column in columns.items()
         ]
         if not separately or len(each) == 1:
-            return [reduce(cls._crossed_with, each)]
+            return [reduce(cls._crossed_with, each)._with_small_ones_joined(sample)]
         _check_number(sum(len(part.names) for part in each))
         return [
             replace(part, names=[f"{part.columns[0]}: {name}" for name in part.names])
-            for part in each
+            for part in (part._with_small_ones_joined(sample) for part in each)
         ]
 
     @classmethod
-    def _of_column(cls, title: Any, by: Any, y_true: Any, kept: Flags) -> Self:
-        column = as_columns(y_true=y_true, by=by)[1][kept]
+    def _of_column(cls, title: Any, by: Any, kept: Flags, beside: Any) -> Self:
+        column = as_columns(**beside, by=by)[-1][kept]
         given = ~find_gaps(column)
         codes, distinct = pd.factorize(column[given])
         _check_number(len(distinct) + (not given.all()))
@@ -67,7 +81,8 @@ class Subgroups:
         of_row[given] = np.array([names.index(name) for name in found], int)[codes]
         if not given.all():
             names.append(unused_name("(missing)", names))
-        return cls(names, of_row, [] if title is None else [str(title)])
+        titles = [f"{'subgroup' if title is None else title} {name}" for name in names]
+        return cls(names, titles, of_row, [] if title is None else [str(title)])
 
     def _crossed_with(self, other: Self) -> Self:
         width = len(other.names)
@@ -76,11 +91,39 @@ class Subgroups:
         )
         _check_number(len(cells))
         names: list[str] = []
+        titles = []
         for first, second in zip(*divmod(cells, width), strict=True):
             names.append(
                 unused_name(f"{self.names[first]}, {other.names[second]}", names)
             )
-        return type(self)(names, of_row, self.columns + other.columns)
+            titles.append(f"{self.titles[first]} with {other.titles[second]}")
+        return type(self)(names, titles, of_row, self.columns + other.columns)
+
+    def _with_small_ones_joined(self, sample: Sample) -> "Subgroups":
+        """Leaving one out would not do: the whole, less the others, would show it."""
+        sizes = np.array([sample.n_clusters_with(rows) for _, rows in self])
+        is_joined = sizes < FEWEST_SHOWN
+        if not is_joined.any():
+            return self
+        # Their own names are not shown, since a rare one may point at a person.
+        name, title = "(small subgroups)", "the small subgroups"
+        n_joined = sample.n_clusters_with(is_joined[self.of_row])
+        if n_joined < FEWEST_SHOWN and not is_joined.all():
+            host = int(np.where(is_joined, np.inf, sizes).argmin())
+            is_joined[host] = True
+            name, title = (
+                f"{each[host]} and smaller ones" for each in (self.names, self.titles)
+            )
+        kept = np.flatnonzero(~is_joined)
+        names = [self.names[place] for place in kept]
+        places = np.where(is_joined, len(kept), np.cumsum(~is_joined) - 1)
+        return Subgroups(
+            [*names, unused_name(name, names)],
+            [*(self.titles[place] for place in kept), title],
+            places[self.of_row],
+            self.columns,
+            self,
+        )
 
 
 def _as_name(value: Any) -> Any:

@@ -107,8 +107,21 @@ def test_a_cutoff_among_grades():
 def test_a_cutoff_under_a_bound():
     found = audit(measure="recall", at_most={"fpr": 0.1})
     fpr, tpr, _ = metrics.roc_curve(ILL, VISITS[found.model], drop_intermediate=False)
-    assert found.cutoffs.loc[found.model, "value"] == tpr[fpr <= 0.1].max()
-    assert "do not assure fpr <= 0.1" in advice(found)
+    n = np.sum(~ILL)
+    # One-sided, at 5% shared among three models.
+    _, highest = proportion_confint(fpr * n, n, 2 * 0.05 / 3, "agresti_coull")
+    assert found.cutoffs.loc[found.model, "value"] == tpr[highest <= 0.1].max()
+    assert "With 95% confidence, it keeps fpr <= 0.1 on new cases" in advice(found)
+
+
+def test_too_few_rows_to_assure_a_bound():
+    y = np.arange(200) < 15
+    found = ev.report(y, y + np.linspace(0, 0.5, 200), at_least={"recall": 0.9})
+    assert not found.recommended
+    assert found.advice[0].endswith(
+        "too few to show that any keeps recall >= 0.9 on new rows. Test on more rows, "
+        "or loosen the bounds."
+    )
 
 
 def test_the_gain_over_having_no_model_opens_the_reviewers_part():
@@ -129,7 +142,7 @@ def test_a_bound_that_costs_more_than_doing_nothing():
 
 
 def test_a_bound_in_percent():
-    with pytest.warns(UserWarning, match="For 10%, give 0.1"):
+    with pytest.raises(ValueError, match=r"For 10%, give 0.1"):
         advice_on(ILL, VISITS["true"], at_most={"fpr": 10})
     advice_on(ILL, VISITS["true"], at_most={"fp": 10})
 

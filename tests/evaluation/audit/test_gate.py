@@ -1,8 +1,13 @@
 """A baseline, a margin, and whether the other models pass."""
 
+import warnings
+
 import numpy as np
+import pandas as pd
 import pytest
 from clinic_audits import ILL, VISITS, audit
+from made_up import clinic
+from sklearn import metrics
 
 from rccnrs import evaluation as ev
 
@@ -48,10 +53,14 @@ def test_every_other_model_must_pass():
     assert found.advice[0].startswith("Not passed: other is shown to be worse")
 
 
-@pytest.mark.parametrize("measure", ["kappa", ev.expected_cost(fp=1, fn=5)], ids=str)
+@pytest.mark.parametrize(
+    "measure",
+    ["kappa", ev.expected_cost(fp=1, fn=5), "roc_auc", "log_loss", "brier"],
+    ids=str,
+)
 def test_the_gate_knows_which_way_is_better(measure):
     def gate(baseline):
-        return audit(["true", "noise"], measure=measure, baseline=baseline)
+        return audit(["true", "noise"], measure=measure, baseline=baseline, cutoff=0.2)
 
     assert [gate(name).passed for name in ("noise", "true")] == [True, False]
     assert set(gate("noise").differences.index.get_level_values("model")) == {"true"}
@@ -67,11 +76,112 @@ def test_a_lower_log_loss_passes():
     ).passed
 
 
-def test_a_model_that_breaks_a_bound_does_not_pass():
-    bounds = {"at_least": {"precision": 0.5, "recall": 0.3}}
-    found = audit(["true", "noise"], baseline="true", margin=9, **bounds)
+def test_a_model_must_be_shown_to_keep_the_bounds():
+    scores = {"old": VISITS["noise"], "new": VISITS["true"]}
+    recall = np.mean(VISITS["true"][ILL] >= 0.2)
+    for room, passed in [(0.15, True), (0.01, False), (-0.01, False)]:
+        bound = {"recall": recall - room}
+        found = audit(scores, baseline="old", cutoff=0.2, at_least=bound)
+        assert found.passed is passed
+        assert ("not shown to meet the bounds" in found.advice[0]) != passed
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"measure": "roc_auc", "at_least": {"recall": 0.9}}, {"measure": "f1"}],
+)
+def test_it_never_tunes_a_cutoff(options):
+    with pytest.raises(ValueError, match="as it will be shipped"):
+        audit(["true", "bold"], baseline="true", **options)
+
+
+def test_labels_need_no_cutoff_beside_scores_that_have_one():
+    models = {"rule": VISITS["noise"] > 0.2, "new": VISITS["true"]}
+    assert audit(models, baseline="rule", cutoff={"new": 0.2}).passed
+
+
+@pytest.mark.parametrize(
+    ("measure", "peer"),
+    [
+        ("roc_auc", metrics.roc_auc_score),
+        ("log_loss", metrics.log_loss),
+        ("brier", metrics.brier_score_loss),
+    ],
+)
+def test_a_measure_without_a_cutoff_is_scikit_learns(measure, peer):
+    found = audit(["noise", "true"], baseline="noise", measure=measure)
+    gap = peer(ILL, VISITS["true"]) - peer(ILL, VISITS["noise"])
+    assert found.differences.loc[("true", measure), "value"] == pytest.approx(gap)
+    assert (found.passed, found.model, found.chosen_by) == (True, "true", measure)
+    assert "at least" not in found.advice[0]
+
+
+@pytest.mark.parametrize(
+    "measure", ["kappa", "mcc", "precision", ev.expected_cost(fp=1, fn=5)], ids=str
+)
+@pytest.mark.parametrize("n_sites", [400, 4])
+def test_a_model_that_flags_nobody_in_one_region_does_not_pass(measure, n_sites):
+    visits = clinic(0, 4000)
+    patient = visits["patient"]
+    region = pd.Series(np.where(patient < 300, 1, 2 + patient % 2), name="region")
+    sites = patient.where(region > 1, patient % n_sites)
+    scores = {"old": visits["true"], "new": visits["true"] * (region > 1)}
+    gate = {"baseline": "old", "margin": 0.07, "cutoff": 0.2, "measure": measure}
+
+    def gated(**by):
+        truth = visits["outcome"]
+        return ev.report(
+            truth, scores, "ill", groups=sites, n_resamples=2, **gate, **by
+        )
+
+    if n_sites > 10:
+        assert gated().passed
+    with warnings.catch_warnings(action="ignore"):
+        found = gated(by=region)
     assert found.passed is False
-    assert found.advice[0].startswith("Not passed: noise cannot meet the bounds.")
+    if n_sites > 10:
+        assert "by more than 0.07 in region 1." in found.advice[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"measure": "recall"},
+        {"measure": "fpr", "margin": 0.01},
+        {"measure": "kappa", "margin": 1},
+        {"measure": "roc_auc", "margin": 0.45},
+        {"margin": 5},
+    ],
+)
+def test_a_gate_that_any_model_would_pass_is_refused(options):
+    with pytest.raises(ValueError, match="Any model would pass this gate"):
+        audit(["true", "noise"], baseline="true", cutoff=0.2, **options)
+
+
+def test_beating_a_useless_baseline_is_not_enough():
+    models = {"old": VISITS["noise"] > 0.1, "new": VISITS["noise"] > 0.9}
+    found = audit(models, baseline="old", measure="accuracy")
+    assert found.differences.loc[("new", "accuracy"), "low"] > 0
+    assert "new is not shown to beat having no model" in found.advice[0]
+
+
+def test_models_that_agree_on_100_items_may_still_differ_by_over_3_points():
+    marks = dict.fromkeys(["old", "new"], np.arange(100) % 2)
+    found = ev.compare(marks, baseline="old", margin=0.03)
+    assert found.passed is False
+    # Tango's (1998) limit is -z² / (n + z²).
+    assert found.differences.loc["new", "low"] == pytest.approx(-0.037, abs=5e-4)
+
+
+@pytest.mark.parametrize("gate", [{}, {"baseline": "true", "cutoff": 0.2}])
+def test_the_order_of_the_rows_changes_nothing(gate):
+    def differences(rows):
+        scores, truth = rows[["true", "bold"]].round(1), rows["outcome"]
+        found = ev.report(truth, scores, "ill", groups=rows["patient"], **gate)
+        return found.differences.to_numpy()
+
+    shuffled = VISITS.sample(frac=1, random_state=0)
+    np.testing.assert_allclose(differences(shuffled), differences(VISITS), atol=1e-9)
 
 
 def test_copies_of_a_row_do_not_help_a_model_through():
@@ -98,7 +208,7 @@ def test_without_a_baseline_there_is_no_gate(whole):
         ),
         (["true", "bold"], {"baseline": VISITS["true"]}, "and not a Series"),
         (["true"], {"baseline": "true"}, "is the only model"),
-        (["true", "bold"], {"margin": 0.1}, "needs a model to compare with"),
+        (["true", "bold"], {"margin": 0.1}, "needs a baseline to compare with"),
         (["true", "bold"], {"baseline": "true", "margin": -0.1}, "at least 0"),
         (["true", "bold"], {"baseline": "true", "margin": np.nan}, "at least 0"),
     ],

@@ -42,7 +42,7 @@ def test_a_polars_frame_of_scores():
 
 @pytest.mark.parametrize("rare", [0, 1])
 def test_a_report_needs_five_rows_of_either_class(rare):
-    with pytest.raises(ValueError, match="has 4 of one"):
+    with pytest.raises(ValueError, match="one has 4"):
         ev.report([rare] * 4 + [1 - rare] * 20, np.arange(24))
 
 
@@ -103,7 +103,7 @@ def test_both_columns_of_predict_proba_are_one_model():
 
 def test_a_column_of_ids_among_the_models():
     table = VISITS[["true"]].reset_index()
-    with pytest.warns(UserWarning, match="'index' of scores is judged as a model"):
+    with pytest.raises(ValueError, match="'index' counts the rows"):
         advice_on(ILL, table)
-    with pytest.warns(UserWarning, match="'id' of predictions is judged as a model"):
+    with pytest.raises(ValueError, match="'id' counts the rows"):
         ev.multiclass_report([0, 1, 2] * 9, {"a": [0, 1, 1] * 9, "id": range(27)})

@@ -215,7 +215,6 @@ def test_the_effective_size_is_kishs_and_is_stated():
     assert found.effective_size == pytest.approx(kish)
     assert "only as right as those weights" in advice(found)
     assert "1,200 rows" in advice(found)
-    assert "reads weights as counts" in found.methods["Weights"]
     with pytest.warns(
         UserWarning, match="so uneven in weight that they count as about"
     ):
@@ -243,7 +242,7 @@ def test_bad_weights_get_one_line(call, weights, message):
 
 
 def test_weights_that_leave_one_class_or_a_prevalence_that_is_no_share():
-    with pytest.raises(ValueError, match="0 of one with a weight above 0"):
+    with pytest.raises(ValueError, match="one has 0 with a weight above 0"):
         audit(sample_weight=ILL)
     with pytest.raises(ValueError, match="above 0 in two classes"):
         ev.multiclass_report(Y, GUESS, sample_weight=Y == "a")

@@ -37,23 +37,34 @@ def test_subgroups_by_hand():
     assert list(lines.loc["fpr", ["gap_low", "gap_high"]]) == pytest.approx(
         newcombe, abs=5e-4
     )
-    assert f"false positive rate is {men.mean():.3f} in subgroup M" in advice(found)
+    assert f"false positive rate of mine is {men.mean():.3f} in sex M" in advice(found)
     assert found.subgroup_sizes.loc["M", "flag_all"] == pytest.approx((~y).mean())
 
 
 def test_alike_subgroups_raise_no_alarm(whole):
-    assert "No gap between subgroups is clear" in advice(whole)
+    assert "For true, no gap between subgroups is clear" in advice(whole)
 
 
-def test_small_and_missing_subgroups_are_shown():
+@pytest.mark.parametrize(
+    ("n_rare", "n_missing", "expected"),
+    [
+        (10, 10, {0: 590, 1: 590, 7: 10, "(missing)": 10}),
+        (6, 4, {0: 595, 1: 595, "(small subgroups)": 10}),
+        (1, 0, {1: 600, "0 and smaller ones": 600}),
+    ],
+)
+def test_a_subgroup_of_under_ten_rows_is_joined_to_others(n_rare, n_missing, expected):
     site = pd.Series(np.arange(1200) % 2, dtype=float)
-    site[:3], site[3] = 7, np.nan
+    site[:n_rare], site[n_rare : n_rare + n_missing] = 7, np.nan
     found = audit(["true"], by=site)
-    sizes = found.subgroup_sizes
-    assert sizes["rows"].to_dict() == {0: 598, 1: 598, 7: 3, "(missing)": 1}
-    assert list(sizes["too_small"]) == [False, False, True, True]
-    assert np.isnan(found.subgroups.loc[(7, "roc_auc"), "value"])
-    assert "7 (too small to judge)" in repr(found)
+    assert found.subgroup_sizes["rows"].to_dict() == expected
+    assert ("are joined to others" in advice(found)) == (n_rare < 10)
+
+
+def test_one_person_with_many_rows_is_no_subgroup():
+    patient = VISITS["patient"].clip(lower=10)
+    found = audit(["true"], by=np.where(patient == 10, "her", "rest"), groups=patient)
+    assert list(found.subgroup_sizes.index) == ["rest and smaller ones"]
 
 
 def test_several_columns_are_crossed():
@@ -86,7 +97,7 @@ def test_a_subgroup_in_which_the_model_is_of_no_use():
     site = pd.Series(np.where(VISITS.index < 300, "north", "south"), name="site")
     scores = VISITS["true"].where(site == "south", VISITS["true"].to_numpy()[::-1])
     found = ev.report(ILL, scores, measure=COST, by=site, groups=VISITS["patient"])
-    assert "In subgroup north, its cost on these rows is no" in " ".join(found.advice)
+    assert "In site north, the cost of model on these rows is" in " ".join(found.advice)
     assert "Subgroups by site" in repr(found)
     assert "The groups, by patient," in found.methods["Scope"]
 
@@ -168,7 +179,7 @@ def test_columns_judged_separately_give_what_each_gives_alone():
         np.testing.assert_allclose(
             getattr(found, table).loc["age: young"], getattr(alone, table).loc["young"]
         )
-    with pytest.raises(ValueError, match="Give by="):
+    with pytest.raises(ValueError, match="none are named"):
         audit(["true"], separately=True)
 
 
@@ -188,5 +199,5 @@ def test_many_classes_by_subgroup(measure):
         ]
     )
     assert "in subgroup south" in " ".join(found.summary["What could make this wrong"])
-    assert "one group: subgroup tiny." in advice(found)
+    assert "tiny" not in repr(found)
     assert "Gaps between subgroups" in repr(found)

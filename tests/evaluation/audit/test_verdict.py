@@ -26,10 +26,10 @@ def test_the_model_is_chosen_by_its_held_out_value():
 def test_the_report_says_when_no_model_is_needed():
     y = np.arange(200) % 10 == 0
     noise = np.random.RandomState(0).rand(200)
-    with pytest.warns(UserWarning, match="Flagging no row"):
-        found = ev.report(
-            y, noise, measure=ev.expected_cost(fp=1, fn=1), n_resamples=20
-        )
+    found = ev.report(y, noise, measure=ev.expected_cost(fp=1, fn=1), n_resamples=20)
+    assert found.advice[0].endswith(
+        "For now, flag nobody, and test again with more rows or a better model."
+    )
     assert "Recommended" not in printed(found)
     assert "Flagging nobody does as well or better" in printed(found)
     assert "its cost is 0.100" in printed(found)
@@ -49,9 +49,9 @@ def test_the_verdict_comes_first(whole):
 
 
 def test_a_model_that_cannot_meet_the_bounds_is_passed_over():
-    found = audit(["noise", "true"], at_least={"precision": 0.5, "recall": 0.3})
+    found = audit(["noise", "true"], at_least={"precision": 0.3, "recall": 0.3})
     assert found.model == "true"
-    assert "No cut-off of noise has precision >= 0.5 and recall >= 0.3" in advice(found)
+    assert "No cut-off of noise is shown to keep precision >= 0.3 and" in advice(found)
     with pytest.raises(ValueError, match="in any model"):
         audit(at_least={"precision": 0.99, "recall": 0.99})
 

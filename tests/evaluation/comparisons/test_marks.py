@@ -29,7 +29,7 @@ def test_with_groups_it_agrees_with_a_clustered_regression():
         cov_type="cluster", cov_kwds={"groups": PASSAGE}, use_t=True
     )
     expected = [gaps.mean(), *theirs.conf_int().iloc[0], theirs.pvalues.iloc[0]]
-    assert list(found.differences.loc["new"]) == pytest.approx(expected, abs=0.002)
+    assert list(found.differences.loc["new"]) == pytest.approx(expected, abs=0.005)
     assert ev.compare(MARKS, baseline="old").passed
     assert found.passed is False
     assert "not shown to be better" in found.verdict
@@ -169,6 +169,17 @@ def test_series_that_name_different_rows_are_not_paired():
 def test_groups_that_differ_only_in_letter_case_are_refused():
     marks = {"old": [0, 1] * 40, "new": [1, 1, 0, 1] * 20}
     people = [f"p{row // 2:03}" for row in range(80)]
-    assert ev.compare(marks, groups=people).n_groups == 40
+    assert "in 40 groups" in ev.compare(marks, groups=people).verdict
     with pytest.raises(ValueError, match=r"look alike: \['P000', 'p000'\]"):
         ev.compare(marks, groups=["P000", *people[1:]])
+
+
+@pytest.mark.parametrize("gate", [{}, {"baseline": "old"}])
+def test_an_interval_excludes_0_just_when_its_pvalue_is_small(gate):
+    items = np.arange(100)
+    for wins, losses in np.ndindex(13, 13):
+        marks = {"old": items >= wins, "new": items < 100 - losses}
+        exact = ev.mcnemar_test(np.ones(100, bool), marks["new"], marks["old"])
+        found = ev.compare(marks, **gate).differences.loc["new"]
+        for each in (exact, found):
+            assert (each.low > 0 or each.high < 0) == (each.pvalue < 0.05)

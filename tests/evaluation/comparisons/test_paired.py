@@ -38,8 +38,9 @@ def test_a_model_does_not_differ_from_itself():
 
 
 def test_degenerate_aucs_say_why():
-    with pytest.warns(UserWarning, match="no width"):
-        assert ev.auc_interval([0, 0, 1, 1], [1, 2, 3, 4]).low == 1
+    assert ev.auc_interval([0, 0, 1, 1], [1, 2, 3, 4]).low < 0.5
+    with pytest.warns(UserWarning, match="too narrow"):
+        assert ev.auc_interval([0, 0, 1, 1], [1, 2, 3, 4], method="delong").low == 1
     with pytest.warns(ev.UndefinedMeasureWarning, match="single row"):
         assert np.isnan(ev.auc_interval([0, 0, 1], [1, 3, 2]).low)
     with pytest.warns(ev.UndefinedMeasureWarning, match="one class"):
@@ -64,14 +65,23 @@ def test_corrected_t_is_the_paired_t_with_a_wider_error(seed):
     assert found.pvalue == pytest.approx(2 * stats.t.sf(abs(expected), 14))
 
 
-def test_mcnemars_interval_by_hand():
-    # 8 wins and 2 losses in 48 rows. Adjusted, they are shares of 0.18 and 0.06.
-    a, b = [1] * 8 + [0] * 2 + [1] * 38, [0] * 8 + [1] * 40
-    found = ev.mcnemar_test([1] * 48, a, b, confidence=0.9)
-    half_width = stats.norm.ppf(0.95) * np.sqrt((0.18 + 0.06 - 0.12**2) / 50)
-    assert found.value == found.difference == 6 / 48
+@pytest.mark.parametrize(
+    ("wins", "losses", "ties"), [(8, 2, 38), (0, 0, 100), (5, 0, 0), (900, 800, 10**5)]
+)
+def test_mcnemars_interval_against_its_definition_by_simulation(wins, losses, ties):
+    a = [1] * wins + [0] * losses + [1] * ties
+    b = [0] * wins + [1] * (losses + ties)
+    found = ev.mcnemar_test([1] * len(a), a, b, confidence=0.9)
+
+    def limit(extra, level):
+        counts = np.add([wins, losses, ties], extra)
+        draws = np.random.RandomState(0).gamma(counts, size=(400_000, 3))
+        return np.quantile((draws[:, 0] - draws[:, 1]) / draws.sum(axis=1), level)
+
+    assert found.value == found.difference == (wins - losses) / len(a)
+    expected = limit([0, 1, 0], 0.05), limit([1, 0, 0], 0.95)
     assert (found.low, found.high) == pytest.approx(
-        (0.12 - half_width, 0.12 + half_width)
+        expected, abs=np.ptp(expected) / 200
     )
     assert ev.mcnemar_test([1, 1], [1, 0], [0, 0]).statistic == 1
 

@@ -106,6 +106,6 @@ def test_no_pair_differs_unless_friedmans_test_allows_it():
     "index", [pd.RangeIndex(10, name="fold"), [f"Fold{n:02}" for n in range(10)]]
 )
 def test_folds_are_not_tables(index):
-    with pytest.warns(UserWarning, match="use corrected_t_test"):
+    with pytest.raises(ValueError, match="use corrected_t_test"):
         ev.rank_test(results(0).set_axis(index))
     ev.rank_test(results(0).rename_axis("dataset"))

@@ -35,10 +35,10 @@ def test_a_margin_on_one_side():
         ev.ConfusionMatrix(by_row)
 
 
-def test_margins_without_a_known_name_get_a_warning():
+def test_margins_without_a_known_name_are_refused():
     table = pd.crosstab(TRUTH.astype(str), GUESS.astype(str), margins=True)
     for counts in (table.to_numpy(), table.rename({"All": "Σ"}).T.rename({"All": "Σ"})):
-        with pytest.warns(UserWarning, match="sums of the others"):
+        with pytest.raises(ValueError, match="sums of the others"):
             ev.ConfusionMatrix(counts)
     assert ev.ConfusionMatrix(table.to_numpy(), [1, 2, 3]).kappa().observed == 11 / 24
 
@@ -152,7 +152,7 @@ def test_the_alphabet_is_no_order_for_weighted_kappa():
         ev.ConfusionMatrix(table).kappa("quadratic")
     nameless = table.rename_axis(index=None, columns=None)
     for doubtful in (nameless, table.loc[["mid", "low", "high"]]):
-        with pytest.warns(UserWarning, match="may be an accident"):
+        with pytest.raises(ValueError, match="may be an accident"):
             ev.ConfusionMatrix(doubtful).kappa("quadratic")
 
     graded = pd.CategoricalDtype(GRADES, ordered=True)
@@ -206,8 +206,8 @@ def test_a_blank_beside_one_other_label_may_be_a_class():
 )
 def test_labels_written_in_two_ways(function):
     with pytest.warns(UserWarning, match="share no label"):
-        function([">50K.", "<=50K."], [">50K", "<=50K"])
-    with pytest.warns(UserWarning, match=r"look alike.*'yes', 'yes '"):
+        function(["rich", "poor"], [">50K", "<=50K"])
+    with pytest.raises(ValueError, match=r"look alike.*'yes', 'yes '"):
         function(["no", "yes"], ["no", "yes "])
 
 
@@ -217,13 +217,31 @@ def test_labels_that_only_seem_mismatched():
     assert ev.confusion_matrix([1, 2], [3, 3], labels=[1, 2, 3]).accuracy == 0
 
 
-def test_kappa_takes_weights_for_frequencies():
-    times = np.array([1, 2, 3, 1, 2, 3])
-    weighted = ev.confusion_matrix(TRUTH, GUESS, sample_weight=times).kappa()
-    assert weighted == ev.cohen_kappa(TRUTH.repeat(times), GUESS.repeat(times))
-    shares = ev.confusion_matrix(TRUTH, GUESS, sample_weight=times / times.sum())
-    with pytest.warns(UserWarning, match="frequencies.*interval for 1 rows"):
-        assert shares.kappa().value == pytest.approx(weighted.value)
+def test_kappas_interval_is_for_the_rows_whatever_they_weigh():
+    random = np.random.RandomState(0)
+    truth = random.rand(400) < 0.4
+    scores, weights = truth + random.randn(400), random.lognormal(size=400) + truth
+
+    def kappas(weights):
+        return [
+            ev.confusion_matrix(truth, scores >= 0.5, sample_weight=weights).kappa(),
+            ev.sweep(truth, scores, sample_weight=weights).at(0.5).kappa(),
+            ev.multiclass_report(truth, scores >= 0.5, sample_weight=weights)
+            .matrices["model"]
+            .kappa(),
+        ]
+
+    plain = ev.cohen_kappa(truth, scores >= 0.5)
+    assert [k.low for k in kappas(np.full(400, 100))] == pytest.approx([plain.low] * 3)
+    resampled = [
+        ev.confusion_matrix(truth[r], scores[r] >= 0.5, sample_weight=weights[r])
+        for r in random.randint(400, size=(500, 400))
+    ]
+    spread = np.std([matrix.measure("kappa") for matrix in resampled])
+    errors = [kappa.standard_error for kappa in kappas(weights / 7)]
+    assert errors == pytest.approx([spread] * 3, rel=0.1)
+    with pytest.warns(ev.UndefinedMeasureWarning, match="no numbers of rows"):
+        assert np.isnan(ev.ConfusionMatrix([[0.4, 0.1], [0.2, 0.3]]).kappa().low)
 
 
 def test_named_counts_are_the_same_in_both_orders():

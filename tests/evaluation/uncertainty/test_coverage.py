@@ -12,7 +12,9 @@ Y = np.arange(300) < 100
 
 
 def auc(random):
-    return ev.auc_interval(Y, Y + random.randn(300)), stats.norm.cdf(1 / 2**0.5)
+    return ev.auc_interval(Y, Y + random.randn(300), method="delong"), stats.norm.cdf(
+        1 / 2**0.5
+    )
 
 
 def auc_difference(random):
@@ -116,7 +118,25 @@ def test_the_winner_of_many_equal_models_is_not_flattered():
     assert found["measure"] >= 0.9
 
 
+@pytest.mark.parametrize(
+    "name", ["200 marks, survey weights", "40 passages, 5% fail, equal means"]
+)
 @pytest.mark.slow
-def test_the_gate_seldom_passes_a_model_that_is_worse_by_the_margin():
-    study = decisions.GATE_STUDIES["200 marks in 40 groups"]
-    assert 0 < simulations.coverage(study, 500)["passed"] <= 0.05
+def test_the_gate_seldom_passes_a_model_that_is_worse_by_the_margin(name):
+    found = simulations.coverage(decisions.GATE_STUDIES[name], 400)
+    assert found["passed"] <= 0.04
+    assert found["power"] > 0.3
+
+
+@pytest.mark.slow
+def test_a_bound_holds_on_new_rows():
+    found = simulations.coverage(decisions.BOUND_STUDIES["200 rows, recall of 0.9"], 60)
+    assert found["broken"] <= 0.05
+    assert found["recommended"] > 0.9
+
+
+def test_the_aucs_interval_covers_with_ten_positives():
+    random, y = np.random.RandomState(0), np.arange(200) < 10
+    trials = (ev.auc_interval(y, 2 * y + random.randn(200)) for _ in range(400))
+    truth = stats.norm.cdf(2**0.5)
+    assert np.mean([found.low <= truth <= found.high for found in trials]) > 0.93

@@ -123,8 +123,8 @@ def test_mean_interval_says_what_is_wrong():
         experiments.mean_interval(lines[:2], "x", ["g"], confidence=95)
     with pytest.raises(ValueError, match="no column 'y'"):
         experiments.mean_interval(lines, "y", ["g"])
-    with pytest.warns(UserWarning, match="1 lines of results lack 'x'"):
-        assert experiments.mean_interval(lines, "x", ["g"]).loc[0, "value"] == 1.5
+    with pytest.raises(ValueError, match="1 lines of results lack 'x'"):
+        experiments.mean_interval(lines, "x", ["g"])
     with pytest.warns(UserWarning, match="at least two repeats"):
         assert experiments.mean_interval(lines[:1], "x", ["g"])["low"].isna().all()
 

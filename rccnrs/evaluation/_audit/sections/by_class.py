@@ -29,10 +29,12 @@ class ByClass(Section):
     def measure(self, audit: ManyClassAudit) -> dict[str, Any]:
         side, lines, matrices = len(audit.classes), {}, {}
         for name, model in audit.models.items():
-            counts = audit.sample.count(audit.truth * side + model.places, side**2)
-            matrices[name] = ConfusionMatrix(
-                counts.reshape(side, -1), audit.classes, False
-            )
+            cells, weights = audit.truth * side + model.places, audit.sample.weights
+            counts = audit.sample.count(cells, side**2).reshape(side, -1)
+            matrices[name] = ConfusionMatrix(counts, audit.classes, False)
+            if weights is not None:
+                squares = audit.sample.count(cells, side**2, weights)
+                matrices[name]._weighted_by(squares.reshape(side, -1))
             for place, label in enumerate(audit.classes):
                 for measure, line in _against_the_rest(audit, model, place):
                     lines[name, label, measure] = line

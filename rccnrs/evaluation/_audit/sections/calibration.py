@@ -107,7 +107,7 @@ class Calibrations(Section):
         for name in [n for n in best_first if n in found.calibrations][:_MOST_CURVES]:
             caption = (
                 f"Calibration of {name}. Where the band is below the diagonal, the "
-                "probabilities are too high. Each tick marks a fiftieth of the rows."
+                "probabilities are too high. The ticks show where the rows lie."
             )
             yield Plate(caption, "plot_calibration", (found.calibrations[name],))
 

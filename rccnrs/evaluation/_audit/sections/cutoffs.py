@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...._base.text import listed, show_number
 from ..._counts.measures import Measure, as_measure
-from ..._ranking.cutoffs import merit_of
+from ..._ranking.cutoffs import best_position, merit_of
 from ..._wording import (
     percent_interval,
     positive_class,
@@ -115,12 +115,14 @@ def _on_the_gain(best: ScoredModel, values: pd.Series) -> Iterator[Advice]:
 
 
 def _on_the_cutoff_given(best: ScoredModel) -> Iterator[str]:
-    audit, measure, swept = best.audit, best.audit.measure, best.swept
-    top = merit_of(swept._counts, measure, audit.bounds).max()
+    measure, swept = best.audit.measure, best.swept
+    top = merit_of(swept._counts, measure, best.assured_bounds).max()
     given = best.on_new_rows(measure)
     best_end = given.high if measure.greater_is_better else given.low
     if top > measure._sign * best_end:
-        cutoff = swept._best_within(measure, audit.bounds).cutoff
+        cutoff = swept.cutoffs[
+            best_position(swept._counts, measure, best.assured_bounds)
+        ]
         yield (
             "Another cut-off may do better: on these rows, which flatter it, the "
             f"{measure.name} at {cutoff_in(swept, cutoff, is_given=False)} is "
@@ -142,16 +144,12 @@ def _what_to_expect(best: ScoredModel) -> Iterator[Advice]:
             f"{percent_interval(precision)} of those that it flags (its precision, or "
             "PPV)."
         )
-    for bound in best.audit.bounds:
-        found = best.on_new_rows(bound.measure)
-        ends_within = [
-            end <= bound.limit if bound.is_ceiling else end >= bound.limit
-            for end in (found.low, found.high)
-        ]
-        if not all(ends_within):
-            doubt = "These rows do not assure" if any(ends_within) else "It misses"
-            expect = f"on new rows, expect {show_interval(found)}"
-            yield Topic.RISK, f"{doubt} {bound}: {expect}."
+    if (bounds := best.audit.bounds) and not best.broken_bounds:
+        yield (
+            Topic.OUTCOMES,
+            f"With {100 * best.audit.confidence:g}% confidence, it keeps "
+            f"{listed(bounds)} on new cases like these.",
+        )
 
 
 def _on_rivals(audit: TwoClassAudit) -> Iterator[str]:
@@ -159,11 +157,14 @@ def _on_rivals(audit: TwoClassAudit) -> Iterator[str]:
     failing = [name for name in audit.models if name not in audit.eligible]
     if failing and not audit.cutoffs_are_given:
         yield (
-            f"No cut-off of {listed(failing)} has {listed(bounds)}. The tables show "
-            "the best without that bound."
+            f"No cut-off of {listed(failing)} is shown to keep {listed(bounds)} on new "
+            "rows. The tables show the best that these rows allow."
         )
     elif failing and audit.best not in failing:
-        yield f"At the cut-off given, {listed(failing)} cannot meet {listed(bounds)}."
+        yield (
+            f"At the cut-off given, these rows do not show {listed(bounds)} for "
+            f"{listed(failing)}."
+        )
 
 
 def _counts(found: Findings) -> Block:
@@ -240,6 +241,11 @@ def _method(audit: TwoClassAudit) -> str:
         intervals = "Every measure of the four counts has Jeffreys' interval."
     if audit.sample.n_clusters:
         intervals += " The counts are first divided by the groups' design effect."
+    if audit.bounds:
+        intervals += (
+            " A bound counts as met only if its confidence limit meets it, after "
+            "Bonferroni's rule for the bounds and the models."
+        )
     if audit.cutoffs_are_given:
         return (
             "The cut-offs were given, and are taken not to have been tuned on these "

@@ -19,8 +19,7 @@ _WEIGHTS = (
     "weighted, but its interval is for the rows observed, so scaling all the weights "
     "changes none. Variances are sums of squared weighted influences, as in surveys. "
     "Measures of the four counts have Jeffreys' interval, with each count taken at its "
-    "effective size. The kappa method of a confusion matrix differs: its interval "
-    "reads weights as counts of rows, so do not use it on this report's matrices."
+    "effective size."
 )
 
 
@@ -60,6 +59,13 @@ class Data(Section):
             else "This holds only for data like these"
         )
         yield Topic.RISK, f"{meaning}: {evidence}."
+        if not found.n_groups:
+            yield (
+                Topic.RISK,
+                "The rows were taken as independent. If one person or site has "
+                "several, these figures are too sure: run the report again with its "
+                "groups.",
+            )
         if audit.sample.is_uneven and audit.sample.strata is None:
             yield (
                 Topic.RISK,
@@ -109,8 +115,7 @@ class Data(Section):
             f"{groups} are taken as independent, and the rows within one are not: "
             "variances are summed over groups, and resampling draws whole groups."
             if found.n_groups
-            else "The rows are taken as independent. If several belong to one person "
-            "or site, the intervals are too narrow, and the report needs their groups."
+            else "The rows are taken as independent."
         )
         methods = {
             "Scope": "The intervals show how the figures of these fitted models would "

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
 from ...._base.text import listed
+from ..._uncertainty.differences import Measured
 from ..._wording import title_of
 from ..document import Block
 from ..many_classes import ManyClassAudit
+from ..score_measures import SCORE_MEASURES
 from ..section import Advice, Audit, Findings, Kind, Section
 from ..tables import (
     frame_of,
@@ -17,13 +20,14 @@ from ..tables import (
     rivals_alike,
     table_of_tests,
 )
-from ..two_classes import TwoClassAudit
+from ..two_classes import ScoredModel, TwoClassAudit
 from .net_benefit import benefit_at, decisions_at, thresholds_of_interest
 
 _METHOD = (
-    "Differences between models have paired t intervals from the delta method. Two "
-    "made-up rows, one in favour of each model, keep them from being too narrow where "
-    "the models seldom disagree. Uneven groups get fewer degrees of freedom."
+    "Differences between models have paired score intervals from the delta method, "
+    "which reach further on the side of rare, large differences. Two made-up rows, one "
+    "in favour of each model, keep them from being too narrow where the models seldom "
+    "disagree. Uneven groups get fewer degrees of freedom."
 )
 
 
@@ -35,20 +39,25 @@ class AgainstOneModel(Section):
         reference, confidence = _reference_in(audit), audit.confidence
         threshold = thresholds_of_interest(audit)[1]
         benefit, other = benefit_at(threshold), audit.models[reference]
+
+        @lru_cache(2)
+        def of_probabilities(model: ScoredModel) -> dict[str, Measured]:
+            return {
+                "brier": model.measured_by(SCORE_MEASURES["brier"]),
+                benefit.name: decisions_at(model, threshold).measured(
+                    benefit, confidence
+                ),
+            }
+
         lines = {}
         for name, model in audit.models.items():
             if model is other:
                 continue
-            lines[name, audit.measure.name] = audit.difference(name, reference)
+            lines[name, audit.chosen_by] = audit.difference(name, reference)
             if model.gives_probabilities and other.gives_probabilities:
-                lines[name, "brier"] = audit.sample.paired_interval(
-                    model.brier.value - other.brier.value,
-                    model.brier.influence - other.brier.influence,
-                    0.25 * audit.sample.share_of_a_row,  # Perfect, against a half.
-                    confidence,
-                )
-                a, b = decisions_at(model, threshold), decisions_at(other, threshold)
-                lines[name, benefit.name] = a.minus(b, benefit, confidence)
+                for title, own in of_probabilities(model).items():
+                    test = own.minus(of_probabilities(other)[title], confidence)
+                    lines.setdefault((name, title), test.interval)
         rivals = [name for name in audit.eligible if name != audit.best]
         tied = [
             name
@@ -96,7 +105,9 @@ class EveryPair(Section):
         }
         table = frame_of_tests(tests, ["a", "b", "measure"])
         gaps = {
-            (name, measure): astuple(audit.test(name, reference, measure))[:3]
+            (name, measure): audit.difference(name, reference)
+            if measure == audit.measure
+            else astuple(audit.test(name, reference, measure))[:3]
             for name in audit.models
             if name != reference
             for measure in shared(name, reference)
@@ -130,7 +141,7 @@ class EveryPair(Section):
     def method(self, audit: ManyClassAudit, found: Findings) -> dict[str, str]:
         return {
             "Differences": f"{_METHOD} On independent rows of one weight, accuracy has "
-            "McNemar's exact test and Bonett and Price's (2012) interval."
+            "McNemar's exact test and Fay and Lumbard's (2021) interval."
         }
 
 

@@ -1,7 +1,6 @@
 """The best model in each part of the population."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,8 @@ from ..._probabilities.calibration import calibration_measures
 from ..._ranking.auc import Placements
 from ..._ranking.cutoffs import TOLERANCE
 from ..._uncertainty.intervals import UNKNOWN, Interval
+from ..._uncertainty.subgroups import FEWEST_SHOWN
 from ..._wording import title_of
-from ..class_inputs import Predictions
 from ..document import Block, Plate, Table, cell
 from ..many_classes import ManyClassAudit
 from ..section import MIN_ROWS_PER_CLASS, Advice, Audit, Findings, Section, Topic
@@ -38,7 +37,6 @@ _SHARES = [
 _OF_CALIBRATION = ("brier", "slope", "intercept")
 # The rest would differ with the prevalence alone, whatever the model did.
 _GAPS_NAMED = ["recall", "fpr", "precision", "roc_auc", "slope", "intercept"]
-_FEWEST_ROWS = 2 * MIN_ROWS_PER_CLASS
 _SIZES = ["rows", "groups", "positives", "positive_groups"]
 _METHOD = (
     "Each subgroup is judged as the whole is, on its own rows. The figures are not "
@@ -87,20 +85,30 @@ class BySubgroup(Section):
 
     def advise(self, audit: Audit, found: Findings) -> Iterator[Advice]:
         too_small = found.subgroup_sizes["too_small"]
-        named, fewest = ["accuracy", found.measure], f"{_FEWEST_ROWS} rows"
+        titles = {
+            name: title
+            for each in audit.partitions
+            for name, title in zip(each.names, each.titles, strict=True)
+        }
+        named = ["accuracy", found.measure]
         if isinstance(audit, TwoClassAudit):
-            named, fewest = _GAPS_NAMED, f"{MIN_ROWS_PER_CLASS} rows of a class"
+            named = _GAPS_NAMED
             # Under a bound, the rules without a model are seldom open to the user.
             if found.recommended and not audit.bounds:
-                yield from _where_it_gains_nothing(audit, too_small)
+                yield from _where_it_gains_nothing(audit, too_small, titles)
         gaps = found.subgroup_gaps
-        yield from advice_on_gaps(
-            gaps[gaps.index.isin(named, "measure")], audit.confidence
-        )
+        gaps = gaps[gaps.index.isin(named, "measure")]
+        yield from advice_on_gaps(gaps, audit.best, titles, audit.confidence)
+        if any(each.before for each in audit.partitions):
+            things = "groups" if audit.sample.n_clusters else "rows"
+            yield (
+                f"Subgroups of under {FEWEST_SHOWN} {things} are joined to others, so "
+                "that nobody can be picked out."
+            )
         if too_small.any():
             yield (
-                f"Too small to judge, with under {fewest} or all from one group: "
-                f"subgroup {listed(too_small.index[too_small])}."
+                f"Too small to judge, with under {MIN_ROWS_PER_CLASS} rows of a class "
+                f"or few groups: {listed(map(titles.get, too_small.index[too_small]))}."
             )
 
     def tables(self, found: Findings) -> Iterator[Block]:
@@ -190,18 +198,11 @@ def _of_two_classes(audit: TwoClassAudit, rows: Flags) -> Judged:
 
 
 def _of_many_classes(audit: ManyClassAudit, rows: Flags) -> Judged:
-    part = replace(audit, sample=audit.sample.take(rows), truth=audit.truth[rows])
-    places, probabilities, _ = audit.models[audit.best]
-    own = Predictions(places, probabilities).take(rows)
+    is_mixed = bool(np.ptp(audit.truth[rows]))
     names = dict.fromkeys(["accuracy", "balanced_accuracy", "macro_f1", audit.measure])
-    too_small = rows.sum() < _FEWEST_ROWS or part.sample.n_clusters == 1
-    lines = {
-        name: part.measured(own, name).interval
-        if name == "accuracy" or len(part.present) > 1
-        else UNKNOWN
-        for name in names
-    }
-    return {"too_small": too_small}, lines
+    found = audit.figures_within(audit.best, rows, names if is_mixed else ["accuracy"])
+    lines = {name: found[name].interval if name in found else UNKNOWN for name in names}
+    return {"too_small": audit.sample.n_clusters_with(rows) < FEWEST_SHOWN}, lines
 
 
 def _beside_the_rules(lines: pd.DataFrame, sizes: pd.DataFrame, measure: str) -> Table:
@@ -216,7 +217,7 @@ def _beside_the_rules(lines: pd.DataFrame, sizes: pd.DataFrame, measure: str) ->
 
 
 def _where_it_gains_nothing(
-    audit: TwoClassAudit, too_small: pd.Series
+    audit: TwoClassAudit, too_small: pd.Series, titles: dict[Any, str]
 ) -> Iterator[Advice]:
     """Among many subgroups some gain nothing by chance, so it must stand out too."""
     decisions, confidence = audit.winner.decisions, audit.confidence
@@ -230,7 +231,7 @@ def _where_it_gains_nothing(
         return gap.value < 0 and gap.excludes(0, confidence, int(np.sum(~too_small)))
 
     behind = [
-        name
+        titles[name]
         for partition in audit.partitions
         for name, rows in partition
         if not too_small.loc[name] and any(stands_out(rows, rule) for rule in RULES)
@@ -238,6 +239,6 @@ def _where_it_gains_nothing(
     if behind:
         yield (
             Topic.RISK,
-            f"In subgroup {listed(behind)}, its {audit.measure.name} on these rows is "
-            "no better than that of flagging nobody or everyone.",
+            f"In {listed(behind)}, the {audit.measure.name} of {audit.best} on these "
+            "rows is no better than that of flagging nobody or everyone.",
         )

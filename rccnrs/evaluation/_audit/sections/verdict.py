@@ -33,7 +33,10 @@ class CutoffVerdict(Section):
     kind = Kind.TWO_CLASSES
 
     def measure(self, audit: TwoClassAudit) -> dict[str, Any]:
-        return {"recommended": not _objection_to_cutoff(audit)}
+        return {
+            "recommended": not objection_to(audit, audit.best),
+            "chosen_by": audit.chosen_by,
+        }
 
     def advise(self, audit: TwoClassAudit, found: Findings) -> Iterator[Advice]:
         best, swept = audit.winner, audit.winner.swept
@@ -43,17 +46,24 @@ class CutoffVerdict(Section):
             f"{audit.best}, calling a row {positive_class(audit.pos_label)} if its "
             f"{'label says so' if gives_labels(swept) else rule}."
         )
-        yield from _verdict(audit, found, choice, _objection_to_cutoff(audit))
+        if _ships_no_cutoff(audit) and found.recommended and found.passed is not False:
+            yield Topic.OUTCOMES, f"To show its use, take {choice}"
+            value = show_interval(best.measured.interval)
+            choice = f"{audit.best}, whose {audit.measure_title} here is {value}."
+        yield from _verdict(audit, found, choice)
 
     def method(self, audit: TwoClassAudit, found: Findings) -> dict[str, str]:
         within = f", of those with {listed(audit.bounds)}" if audit.bounds else ""
+        if _ships_no_cutoff(audit):
+            return _plain_method(audit)
         return {
-            "The verdict": f"The best model has the best {audit.measure.name} expected "
-            f"on new rows{within}. It is recommended if the interval of its gain over "
-            "flagging nobody, and over flagging everyone, lies above 0. If one of "
-            "those breaks a bound, or has no such figure, the model must instead beat "
-            "flagging at random: its recall must be clearly above its false positive "
-            "rate. Bonferroni's rule widens the intervals for the number of models."
+            "The verdict": f"The best model has the best {audit.measure_title} "
+            f"expected on new rows{within}. It is recommended if the interval of its "
+            "gain over flagging nobody, and over flagging everyone, lies above 0. If "
+            "one of those breaks a bound, or has no such figure, the model must "
+            "instead beat flagging at random: its recall must be clearly above its "
+            "false positive rate. Bonferroni's rule widens the intervals for the "
+            "number of models."
         } | _on_the_choice(audit)
 
 
@@ -62,7 +72,7 @@ class ClassVerdict(Section):
 
     def measure(self, audit: ManyClassAudit) -> dict[str, Any]:
         return {
-            "recommended": not _objection_to_classes(audit),
+            "recommended": not objection_to(audit, audit.best),
             "held_out": audit.on_new_rows(audit.measure).value,
         }
 
@@ -72,26 +82,30 @@ class ClassVerdict(Section):
             f"{audit.best}, whose {audit.measure_title} on new rows should be "
             f"{expected}."
         )
-        yield from _verdict(audit, found, choice, _objection_to_classes(audit))
+        yield from _verdict(audit, found, choice)
 
     def method(self, audit: ManyClassAudit, found: Findings) -> dict[str, str]:
-        return {
-            "The verdict": f"The model with the best {audit.measure} is recommended if "
-            "its plain interval, widened by Bonferroni's rule for the number of "
-            "models, is clear of what can be had without a model."
-        } | _on_the_choice(audit)
+        return _plain_method(audit) | _on_the_choice(audit)
 
 
-def _verdict(
-    audit: Audit, found: Findings, choice: str, objection: str | None
-) -> Iterator[Advice]:
+def _plain_method(audit: Audit) -> dict[str, str]:
+    return {
+        "The verdict": f"The model with the best {audit.measure_title} is recommended "
+        "if its plain interval, widened by Bonferroni's rule for the number of models, "
+        "is clear of what can be had without a model."
+    }
+
+
+def _verdict(audit: Audit, found: Findings, choice: str) -> Iterator[Advice]:
+    objection = objection_to(audit, audit.best)
     if objection:
-        opening = f"No model is recommended. {objection} The nearest is"
-    elif found.passed is False:
-        opening = "The rest of this report is about the best on these rows, which is"
+        # A gate that was not passed has already said what to do.
+        instead = "" if found.passed is False else f" {_what_to_do_instead(audit)}"
+        yield Topic.VERDICT, f"No model is recommended. {objection}{instead}"
+    if objection or found.passed is False:
+        yield Topic.OUTCOMES, f"For comparison only, the best on these rows is {choice}"
     else:
-        opening = "Recommended:"
-    yield Topic.VERDICT, f"{opening} {choice}"
+        yield Topic.VERDICT, f"Recommended: {choice}"
     if found.tied:
         tie = (
             f"It is tied with {listed(found.tied)}: these rows cannot show that its "
@@ -104,23 +118,46 @@ def _on_the_choice(audit: Audit) -> dict[str, str]:
     return {"The choice of model": _WINNERS_CURSE} if len(audit.models) > 1 else {}
 
 
-def _objection_to_classes(audit: ManyClassAudit) -> str | None:
-    own = audit.models[audit.best].measures[audit.measure].interval
-    theirs = audit.baseline[audit.measure]
+def _what_to_do_instead(audit: Audit) -> str:
+    if not audit.eligible:
+        return "Test on more rows, or loosen the bounds."
+    then = "test again with more rows or a better model."
+    if isinstance(audit, TwoClassAudit) and audit.measure._costs and not audit.bounds:
+        rules = without_a_model(audit.winner.decisions.counts)
+        cheapest = min(rules, key=lambda r: float(audit.measure._quietly(*rules[r])))
+        return f"For now, {cheapest}, and {then}"
+    return f"For now, decide as you do today, and {then}"
+
+
+def _ships_no_cutoff(audit: TwoClassAudit) -> bool:
+    return bool(audit.score_measure and not (audit.cutoffs_are_given or audit.bounds))
+
+
+def objection_to(audit: Audit, name: Any) -> str | None:
+    """A sentence, unless this model is shown to be of use."""
+    if not isinstance(audit, TwoClassAudit) or _ships_no_cutoff(audit):
+        return _plain_objection(audit, name)
+    model = audit.models[name]
+    if model.broken_bounds and not model.meets_bounds_here:
+        return f"At the cut-off given, none has {listed(model.broken_bounds)}."
+    if model.broken_bounds:
+        return (
+            "These rows are too few to show that any keeps "
+            f"{listed(model.broken_bounds)} on new rows"
+            f"{', at the cut-off given' if audit.cutoffs_are_given else ''}."
+        )
+    # The best of several was picked, so each gets a share of the room for error.
+    return _baseline_objection(model, bonferroni(audit.confidence, len(audit.models)))
+
+
+def _plain_objection(audit: Audit, name: Any) -> str | None:
+    own, (theirs, _) = audit.measured(name).interval, audit.extremes
     rule = f"knowing only how common each class is, which gets {show_number(theirs)}"
     if not audit.sign * own.value > audit.sign * theirs:
         return f"None beats {rule}."
     if not own.excludes(theirs, audit.confidence, len(audit.models)):
         return f"These rows cannot show that the best beats {rule}."
     return None
-
-
-def _objection_to_cutoff(audit: TwoClassAudit) -> str | None:
-    if broken := audit.winner.broken_bounds:
-        return f"At the cut-off given, none has {listed(broken)}."
-    # The best of several was picked, so each gets a share of the room for error.
-    strict = bonferroni(audit.confidence, len(audit.models))
-    return _baseline_objection(audit.winner, strict)
 
 
 def _baseline_objection(best: ScoredModel, confidence: float) -> str | None:

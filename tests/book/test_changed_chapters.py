@@ -8,6 +8,7 @@ from html import unescape
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from checkout import ROOT, run
@@ -157,3 +158,23 @@ def test_only_the_named_columns_of_your_own_scores_are_models(tmp_path):
     }
     printed_by("27-own-data", own)
     assert "Recommended: naive Bayes" in (tmp_path / "scores.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("returning", [False, True])
+def test_with_groups_and_dates_nobody_is_on_both_sides_unless_asked(
+    tmp_path, returning
+):
+    random, person = np.random.RandomState(0), np.tile(np.arange(60), 5)
+    table = pd.DataFrame(random.randint(4, size=(60, 8))[person]).add_prefix("x")
+    table = table.assign(who=person, day=np.arange(300) // 60)
+    table.assign(party=random.randint(2, size=60)[person]).to_csv(tmp_path / "a.csv")
+    own = {
+        '"path": "data/voting.csv"': f'"path": r"{tmp_path / "a.csv"}"',
+        '"scores-report.html"': f'r"{tmp_path / "scores.html"}"',
+        '"table-report.html"': f'r"{tmp_path / "table.html"}"',
+        "\nGROUPS = None": '\nGROUPS = "who"',
+        "TIME = None": 'TIME = "day"',
+        "RETURNING = False": f"RETURNING = {returning}",
+    }
+    printed = "".join(printed_by("27-own-data", own))
+    assert ("No model is recommended" in printed) != returning  # It is a coin toss.

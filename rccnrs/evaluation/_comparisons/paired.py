@@ -168,15 +168,17 @@ def mcnemar_of(a_is_right: Flags, b_is_right: Flags, confidence: float) -> Diffe
 
 @lru_cache(10_000)  # Among many pairs of models, the same counts recur.
 def _lower_limit(wins: int, losses: int, ties: int, tail: float) -> float:
-    """That quantile of W - L, for shares (W, L, T) ~ Dirichlet(wins, losses + 1, ties).
+    """That quantile of D (2S - 1), where D and S have independent beta distributions.
 
-    It is D (2S - 1), where D = W + L and S = W / D have independent beta distributions.
+    D is the share of rows that are disputed, and S the share of those that are won.
+    Each is Clopper and Pearson's distribution, for the side that lowers the limit.
     """
-    n_disputed = wins + losses + 1
+    is_positive = bool(wins and special.betainc(wins, losses + 1, 0.5) < tail)
+    shape = wins + losses + (not is_positive), ties + is_positive
     if not wins:
-        return -float(special.betaincinv(n_disputed, ties, 1 - tail)) if ties else -1.0
+        return -float(special.betaincinv(*shape, 1 - tail)) if ties else -1.0
     disputed = (
-        special.betaincinv(n_disputed, ties, _LEVELS) if ties else 1 + 0 * _LEVELS
+        special.betaincinv(*shape, _LEVELS) if shape[1] else np.ones_like(_LEVELS)
     )
 
     def excess(limit: float) -> float:

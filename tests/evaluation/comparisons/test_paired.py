@@ -73,13 +73,17 @@ def test_mcnemars_interval_against_its_definition_by_simulation(wins, losses, ti
     b = [0] * wins + [1] * (losses + ties)
     found = ev.mcnemar_test([1] * len(a), a, b, confidence=0.9)
 
-    def limit(extra, level):
-        counts = np.add([wins, losses, ties], extra)
-        draws = np.random.RandomState(0).gamma(counts, size=(400_000, 3))
-        return np.quantile((draws[:, 0] - draws[:, 1]) / draws.sum(axis=1), level)
+    def beta(a, b):
+        draws = random.gamma([a, b], size=(400_000, 2))
+        return draws[:, 0] / draws.sum(axis=1)
 
+    def lowest(wins, losses):
+        n, lead = wins + losses, 2 * beta(wins, losses + 1) - 1
+        return min(np.quantile(beta(n + k, ties + 1 - k) * lead, 0.05) for k in (0, 1))
+
+    random = np.random.RandomState(0)
     assert found.value == found.difference == (wins - losses) / len(a)
-    expected = limit([0, 1, 0], 0.05), limit([1, 0, 0], 0.95)
+    expected = lowest(wins, losses), -lowest(losses, wins)
     assert (found.low, found.high) == pytest.approx(
         expected, abs=np.ptp(expected) / 200
     )

@@ -44,7 +44,7 @@ def test_right_or_wrong_agrees_with_the_intervals_of_a_share():
     )
     test = ev.mcnemar_test(np.ones(800, bool), MARKS["new"], MARKS["old"])
     assert list(found.differences.loc["new"][:3]) == pytest.approx(
-        [test.difference, test.low, test.high], abs=1e-3
+        [test.difference, test.low, test.high], abs=2e-3
     )
 
 

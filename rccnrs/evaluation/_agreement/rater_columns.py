@@ -111,7 +111,8 @@ def columns_with_own_labels(table: pd.DataFrame) -> set[int]:
     shares = n_own / np.maximum(n_given, 1)
     # With few ratings, or with many classes, real raters too have labels to themselves.
     stands_out = (n_own > 6) & (shares > 0.5) & (shares > 3 * shares.min())
-    shares_none = (n_given >= 4) & (shares == 1)
+    varies = np.array([len(np.unique(labels)) > 1 for labels in given])
+    shares_none = (n_given >= 5) & (shares == 1) & varies
     return set(np.flatnonzero(stands_out | shares_none).tolist())
 
 
@@ -168,7 +169,9 @@ def _is_unlike_ratings(column: Floats, others: Floats) -> bool:
     if share_on_scale > 0.8:
         is_odd = len(column) >= 8 and (np.diff(column) == 1).all()
     else:
-        is_consecutive = (np.diff(np.sort(column)) == 1).all()
+        # A few ratings are consecutive by chance, but seldom in order too.
+        steps = np.diff(np.sort(column) if len(column) >= 8 else column)
+        is_consecutive = (steps == 1).all()
         is_far_wider = np.ptp(column) > 3 * (highest - lowest)
         is_odd = is_consecutive or (share_on_scale < 0.2 and is_far_wider)
     consensus = ratings.mean(axis=1).rank()

@@ -160,3 +160,11 @@ def test_rankings_given_a_judge_to_a_row_get_a_warning():
     with pytest.warns(UserWarning, match="transpose"):
         ev.kendall_w(by_judge)
     assert ev.kendall_w(by_judge.T).value == pytest.approx(37 / 45)
+
+
+def test_a_small_table_is_not_refused_for_what_chance_explains():
+    never_agree = np.transpose([[0] * 5, [1] * 5])
+    assert ev.fleiss_kappa(never_agree).value == pytest.approx(-1)
+    # By hand: the sums of ranks are 7, 3, 6, 6 and 8, so W = 12 * 14 / (4 * 120).
+    consecutive_by_chance = np.transpose([[1, 0, 4, 2, 3], [3.5, 1.5, 0.5, 2.5, 2.8]])
+    assert ev.kendall_w(consecutive_by_chance).value == pytest.approx(0.35)

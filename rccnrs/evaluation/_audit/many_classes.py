@@ -1,6 +1,6 @@
 """The audit of any number of classes: each model's measures over all of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._base.types import Flags, Floats, Positions
+from .._comparisons.gate import Contest
 from .._comparisons.paired import Difference, mcnemar_of
 from .._counts.many_classes import OF_ALL_CLASSES, chance_agreement
 from .._probabilities.losses import log_loss_of
@@ -20,6 +21,7 @@ from .._uncertainty.intervals import (
     proportion_interval,
     variance_of,
 )
+from .._uncertainty.sample import Sample
 from .._uncertainty.selection import optimism_of_the_best
 from .._wording import title_of
 from .class_inputs import Predictions
@@ -93,15 +95,23 @@ class ManyClassAudit(Audit):
     def extremes(self) -> tuple[float, float]:
         return self.baseline[self.measure], float(self.sign > 0)
 
-    def measured(self, name: Any, rows: Flags | None = None) -> Measured:
-        if rows is None:
-            return self.models[name].measures[self.measure]
-        return self.figures_within(name, rows, [self.measure])[self.measure]
+    def measured(self, name: Any) -> Measured:
+        return self.models[name].measures[self.measure]
+
+    def contests(self, name: Any, rows: Flags) -> Iterator[Contest]:
+        assert self.gate is not None
+        signs = {self.measure: self.sign}
+        signs |= {"accuracy": 1} if self.has_one_class(rows) else {}
+        new, old = (
+            self.figures_within(each, rows, self.sample.subgroup(rows), signs)
+            for each in (name, self.gate.baseline)
+        )
+        return ((new[measure], old[measure], signs[measure]) for measure in signs)
 
     def figures_within(
-        self, model: Any, rows: Flags, names: Iterable[str]
+        self, model: Any, rows: Flags, sample: Sample, names: Iterable[str]
     ) -> dict[str, Measured]:
-        part = replace(self, sample=self.sample.take(rows), truth=self.truth[rows])
+        part = replace(self, sample=sample, truth=self.truth[rows])
         own = Predictions(*self.models[model][:2]).take(rows)
         return {name: part.figure(own, name) for name in names}
 

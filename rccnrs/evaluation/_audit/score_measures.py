@@ -56,7 +56,7 @@ def _brier(
         loss.bounded_interval(confidence),
         loss.influence,
         0.25 * sample.share_of_a_row,  # Perfect, against a half.
-        0.5 / sample.total_weight,
+        (1 - loss.value) / sample.total_weight,
         sample,
     )
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, ClassVar, TypeAlias
 
+import numpy as np
+
 from ..._base.types import Array, Flags
-from .._comparisons.gate import Gate
+from .._comparisons.gate import Contest, Gate
 from .._uncertainty.differences import Measured
 from .._uncertainty.intervals import Interval
 from .._uncertainty.sample import Sample
@@ -84,9 +86,21 @@ class Audit:
         """That measure with no model, at best, and with a perfect one."""
         raise NotImplementedError
 
-    def measured(self, name: Any, rows: Flags | None = None) -> Measured:
-        """That measure for a named model, on all the rows or on some."""
+    def measured(self, name: Any) -> Measured:
+        """That measure for a named model."""
         raise NotImplementedError
+
+    def contests(self, name: Any, rows: Flags) -> Iterable[Contest]:
+        """What a gate compares in one subgroup, between this model and the baseline.
+
+        Where nearly all its rows have one class, most measures are blind, so accuracy
+        is compared too.
+        """
+        raise NotImplementedError
+
+    def has_one_class(self, rows: Flags) -> bool:
+        sizes = np.bincount(self.truth[rows])
+        return bool(sizes.sum() - sizes.max() < MIN_ROWS_PER_CLASS)
 
     def difference(self, first: Any, second: Any) -> Interval:
         """That measure for the first of two named models, minus the second's."""

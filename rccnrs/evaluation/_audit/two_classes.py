@@ -1,6 +1,6 @@
 """The audit of two classes: each model's scores, at their best cut-off."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from ..._base.confidence import margin
 from ..._base.probabilities import are_probabilities
 from ..._base.text import show_cutoff
 from ..._base.types import Array, Flags, Floats, Positions
+from .._comparisons.gate import Contest
 from .._counts.decisions import Decisions
 from .._counts.measures import Measure, MeasureLike, as_measure
 from .._probabilities.losses import MeanLoss, brier_of
@@ -131,14 +132,26 @@ class TwoClassAudit(Audit):
             [model.decisions.influence(self.measure) for model in models],
         )
 
-    def measured(self, name: Any, rows: Flags | None = None) -> Measured:
-        model = self.models[name]
-        if rows is None:
-            return model.measured
+    def measured(self, name: Any) -> Measured:
+        return self.models[name].measured
+
+    def contests(self, name: Any, rows: Flags) -> Iterator[Contest]:
+        """A bounded measure counts too, in a subgroup where the bound is broken."""
+        assert self.gate is not None
+        truth, sample = self.truth[rows], self.sample.subgroup(rows)
+        models = self.models[name], self.models[self.gate.baseline]
+        new, old = (Decisions(truth, m.decisions.flagged[rows], sample) for m in models)
+        measures = [b.measure for b in self.bounds if not b.allows(new.counts)]
+        measures += [as_measure("accuracy")] if self.has_one_class(rows) else []
         if self.score_measure:
-            part = self.truth[rows], model.scores[rows], self.sample.take(rows)
-            return self.score_measure.of(*part, self.confidence)
-        return model.decisions.take(rows).measured(self.measure, self.confidence)
+            of, rest = self.score_measure.of, (sample, self.confidence)
+            first, second = (of(truth, model.scores[rows], *rest) for model in models)
+            yield first, second, self.sign
+        else:
+            measures.append(self.measure)
+        for measure in measures:
+            first, second = (d.measured(measure, self.confidence) for d in (new, old))
+            yield first, second, measure._sign
 
     def difference(self, first: Any, second: Any) -> Interval:
         gap = super().difference(first, second)
@@ -183,12 +196,13 @@ class TwoClassAudit(Audit):
         n_intervals = max(len(self.bounds) * self.n_models / 2, 1)
         confidence = bonferroni(self.confidence, n_intervals)
         z = margin(1.0, confidence, (self.sample.n_clusters or np.inf) - 1)
+        units = decisions.cautious_weights_of_a_trial
         return [
             AssuredBound(
                 b.measure,
                 b.limit,
                 b.is_ceiling,
-                decisions.weights_of_a_trial(b.measure),
+                units(b.measure),
                 z,
             )
             for b in self.bounds

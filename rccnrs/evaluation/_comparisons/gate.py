@@ -1,8 +1,9 @@
 """A gate: are the other models shown to be no worse than a baseline?"""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product, starmap
 from numbers import Real
 from typing import Any, Self
 
@@ -14,6 +15,9 @@ from ..._base.types import Flags
 from .._uncertainty.differences import Measured
 from .._uncertainty.intervals import Interval, bonferroni
 from .._uncertainty.subgroups import Subgroups
+
+Contest = tuple[Measured, Measured, int]
+"""A model's figure, the baseline's, and 1 if more is better or else -1."""
 
 
 @dataclass(frozen=True)
@@ -73,10 +77,9 @@ class Gate:
 
     def losses_in_subgroups(
         self,
-        measured: Callable[[Any, Flags], Measured],
+        contests: Callable[[Any, Flags], Iterable[Contest]],
         names: Collection[Any],
         partitions: Sequence[Subgroups],
-        sign: int,
         confidence: float,
     ) -> dict[Any, str]:
         """Where each model is shown to be worse by more than the margin, in words.
@@ -88,23 +91,19 @@ class Gate:
             for each in partitions
             for _, rows in each.before or each
         ]
-        strict, found = bonferroni(confidence, len(parts) or 1), defaultdict(list)
-        for title, rows in parts:
-            old = measured(self.baseline, rows)
-            if old.sample.effective_size() < 2:
-                continue
-            for name in names:
-                if np.isnan((new := measured(name, rows)).interval.value):
-                    # It has no precision, say, since it flags nobody. That counts as 0.
-                    is_worse = sign * old.interval.value > self.margin
-                    is_worse &= old.interval.excludes(
-                        self.margin, confidence, len(parts)
-                    )
-                else:
-                    gain = new.minus(old, strict).interval.times(sign)
-                    is_worse = gain.high < -self.margin
-                if is_worse:
-                    found[name].append(title)
+
+        def is_lost(new: Measured, old: Measured, sign: int) -> bool:
+            if not np.isnan(new.interval.value):
+                test = new.minus(old, bonferroni(confidence, len(parts)))
+                return test.interval.times(sign).high < -self.margin
+            # It has no precision, say, since it flags nobody. That counts as 0.
+            is_clear = old.interval.excludes(self.margin, confidence, len(parts))
+            return is_clear and sign * old.interval.value > self.margin
+
+        found = defaultdict(list)
+        for name, (title, rows) in product(names, parts):
+            if rows.sum() > 1 and any(starmap(is_lost, contests(name, rows))):
+                found[name].append(title)
         return {
             name: f"shown to be worse than {self.baseline}{self._by} in "
             f"{listed(dict.fromkeys(titles))}"

@@ -28,7 +28,7 @@ from .._uncertainty.intervals import (
 )
 from .._uncertainty.sample import Sample
 from .._uncertainty.subgroups import Subgroups
-from .gate import Gate
+from .gate import Contest, Gate
 from .strays import refuse_numbering
 
 _METHODS = {
@@ -175,19 +175,22 @@ def compare(
     lowest, highest = _scale_of(table, grades)
 
     def measured(name: Any, rows: Any = None) -> Measured:
-        own, part = table[name], sample if rows is None else sample.take(rows)
+        own, part = table[name], sample if rows is None else sample.subgroup(rows)
         # The made-up rows differ by as much as the real ones that differ at all.
         gaps = (own - table[reference])[own != table[reference]]
         typical = np.sqrt(np.mean(gaps**2)) if len(gaps) else highest - lowest
         own = own if rows is None else own[rows]
         influence = _influence(own, part)
         return Measured(
-            _mean(own, influence, part, confidence),
+            _mean(own, influence, part, confidence, max(len(grades or []) - 1, 1)),
             influence,
             0 if name == reference else typical * part.share_of_a_row,
             (highest - lowest) / part.total_weight,
             part,
         )
+
+    def contests(name: Any, rows: Any) -> list[Contest]:
+        return [(measured(name, rows), measured(reference, rows), 1)]
 
     means = {name: measured(name) for name in table}
     tests = {
@@ -195,16 +198,18 @@ def compare(
         for name, own in means.items()
         if name != reference
     }
+    differences, span = _frame(tests, PairedTest), highest - lowest
+    differences[["low", "high"]] = differences[["low", "high"]].clip(-span, span)
     passed, verdict = None, _about(sample, confidence, grades)
     if gate:
         gate.refuse_if_open(means[reference].interval, lowest, highest, "mean mark")
-        losses = gate.losses_in_subgroups(measured, tests, partitions, 1, confidence)
+        losses = gate.losses_in_subgroups(contests, tests, partitions, confidence)
         gains = {name: test.interval for name, test in tests.items()}
         passed, opening = gate.decide(gains, losses, "mean mark")
         verdict = f"{opening} {verdict}"
     return Comparison(
         _frame({name: each.interval for name, each in means.items()}, Interval),
-        _frame(tests, PairedTest).drop(columns="statistic"),
+        differences.drop(columns="statistic"),
         passed,
         reference,
         verdict,
@@ -246,13 +251,11 @@ def _shared_grades(columns: Iterable[Any]) -> list[Any] | None:
 def _scale_of(
     table: dict[Any, Floats], grades: list[Any] | None
 ) -> tuple[float, float]:
-    """The worst mark and the best. Marks from 0 to 1 may reach both."""
+    """The worst mark and the best. A failed item may get 0, though none here did."""
     if grades:
         return 0, len(grades) - 1
     lowest, highest = np.min([*table.values()]), np.max([*table.values()])
-    if lowest >= 0 and highest <= 1:
-        return 0, 1
-    return float(lowest - (lowest == highest)), float(highest)
+    return (0, max(highest, 1)) if lowest >= 0 else (lowest, max(highest, 0))
 
 
 def _as_marks(title: str, column: Any, grades: list[Any] | None) -> Floats:
@@ -263,11 +266,15 @@ def _as_marks(title: str, column: Any, grades: list[Any] | None) -> Floats:
 
 
 def _mean(
-    marks: Floats, influence: Floats, sample: Sample, confidence: float
+    marks: Floats, influence: Floats, sample: Sample, confidence: float, top: float
 ) -> Interval:
+    """Marks from 0 to ``top`` count as shares of it. So do any that never vary."""
     value, variance = sample.mean(marks), variance_of(influence)
-    if marks.min() >= 0 and marks.max() <= 1:
-        return proportion_interval(value, variance, sample.effective_size(), confidence)
+    top = top if variance.value else max(top, value)
+    if marks.min() >= 0 and marks.max() <= top:
+        size, variance = sample.effective_size(), variance_of(influence / top)
+        share = proportion_interval(value / top, variance, size, confidence)
+        return Interval(value, top * share.low, top * share.high)
     half_width = margin_of_error(variance.error, confidence, max(variance.df, 1))
     return Interval(value, value - half_width, value + half_width)
 

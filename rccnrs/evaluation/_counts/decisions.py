@@ -115,6 +115,21 @@ class Decisions:
         design_effect = self._design_effect(measure) * self.sample.inflation
         return self._cell_weights * design_effect
 
+    def cautious_weights_of_a_trial(self, measure: Measure) -> Floats:
+        """For a bound, which one heavy row that the sample lacks could break.
+
+        If rows were picked by their scores, a miss weighs as much as the other passed
+        rows do. So the emptiest cell gets what the other three imply, if that is more.
+        """
+        weights = self.weights_of_a_trial(measure)
+        rows = np.bincount(self._cell_of_row, minlength=4)
+        if np.count_nonzero(rows) >= 3:
+            cell, means = rows.argmin(), self.counts / rows.clip(min=1)
+            # Flipping a bit of the cell's number changes its class, or its side.
+            implied = means[cell ^ 1] * means[cell ^ 2] / means[cell ^ 3]
+            weights[cell] *= max(implied / self._cell_weights[cell], 1)
+        return weights
+
     @cached_property
     def _cell_of_row(self) -> Positions:
         return np.asarray(2 * ~self.flagged + ~self.positive)

@@ -54,7 +54,11 @@ def brier_of(positive: Flags, probabilities: Floats, sample: Sample) -> MeanLoss
 
 
 def log_loss_of(of_true_class: Floats, sample: Sample, confidence: float) -> Measured:
-    """A loss has no ceiling, so a failed row is taken to cost 1 more."""
+    """The loss has no ceiling, so a failure is given a size.
+
+    A failed row gave its true class 1%. A failed group gave it 10% on all its rows.
+    """
     loss = MeanLoss.of(log_losses(of_true_class), sample)
-    interval, stakes = loss.unbounded_interval(confidence), 1 / sample.total_weight
+    interval = loss.unbounded_interval(confidence)
+    stakes = _SURPRISE / (2 if sample.n_clusters else 1) / sample.total_weight
     return Measured(interval, loss.influence, sample.share_of_a_row, stakes, sample)

@@ -21,6 +21,7 @@ from .intervals import variance_of
 FEW_CLUSTERS = 30
 FEW_CLUSTERS_OF_A_CLASS = 10
 FEW_EFFECTIVE_CLUSTERS = 20
+_FEWEST_CLUSTERS_TESTED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +89,12 @@ class Sample:
             # The classes' totals are known for all the rows, and not for a part.
             None if strata is None or n_rows < self.n_rows else strata[rows],
         )
+
+    def subgroup(self, rows: Flags) -> "Sample":
+        """Of very few clusters, a gate asks about those very ones, by their rows."""
+        part = self.take(rows)
+        is_few = (part.n_clusters or np.inf) < _FEWEST_CLUSTERS_TESTED
+        return replace(part, cluster_of_row=None) if is_few else part
 
     # Counting. Where a row is put in a *cell*, the cells are numbered from 0.
 
@@ -192,12 +199,11 @@ class Sample:
     def largest_stake(self, stakes: Any) -> float:
         """What a typical cluster has at stake: on all its rows, or on the costliest.
 
-        It is the root mean square. In simulations with uneven clusters, the plain mean
-        let too many failures through, and Σs² / Σs refused most better models.
+        It is Σs² / Σs, since the large clusters may be just those that fail.
         """
         stakes = np.broadcast_to(stakes, self.n_rows)
         totals = map(self.by_cluster, [stakes, stakes * (stakes == stakes.max())])
-        return float(max(s @ s / max(np.count_nonzero(s), 1) for s in totals) ** 0.5)
+        return max(float(each @ each / (each.sum() or 1)) for each in totals)
 
     def warn_if_few_clusters(self, classes: Array) -> list[str]:
         """Any warning is returned as well."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
@@ -62,10 +63,23 @@ class Subgroups:
         if not separately or len(each) == 1:
             return [reduce(cls._crossed_with, each)._with_small_ones_joined(sample)]
         _check_number(sum(len(part.names) for part in each))
+        joined = [part._with_small_ones_joined(sample) for part in each]
+        for first, second in combinations(joined, 2):
+            first._refuse_if_nearly(second)
         return [
             replace(part, names=[f"{part.columns[0]}: {name}" for name in part.names])
-            for part in (part._with_small_ones_joined(sample) for part in each)
+            for part in joined
         ]
+
+    def _refuse_if_nearly(self, other: "Subgroups") -> None:
+        shared = pd.crosstab(self.of_row, other.of_row).to_numpy()
+        differing = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - 2 * shared
+        if ((differing > 0) & (differing < FEWEST_SHOWN)).any():
+            raise ValueError(
+                f"A subgroup by {self.columns[0]} and one by {other.columns[0]} differ "
+                "in only a few rows, which subtraction would reveal. Cross the two "
+                "columns, or leave one out."
+            )
 
     @classmethod
     def _of_column(cls, title: Any, by: Any, kept: Flags, beside: Any) -> Self:

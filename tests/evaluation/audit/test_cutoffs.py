@@ -151,3 +151,17 @@ def test_a_bound_in_percent():
 def test_a_poor_cutoff_is_pointed_out(cutoff, is_poor):
     said = advice_on(ILL, VISITS["true"], measure=COST, cutoff=cutoff)
     assert ("Another cut-off may do better" in said) == is_poor
+
+
+def test_a_bound_allows_for_heavy_misses_that_the_sample_lacks():
+    random = np.random.RandomState(0)
+    y = random.rand(3000) < 0.1
+    scores = random.randn(3000) + 2 * y
+    kept = (scores > 1) | (~y & (random.rand(3000) < 1 / 50))
+    options = {"measure": "fpr", "at_least": {"recall": 0.9}, "n_resamples": 5}
+    by_score = np.where(scores[kept] > 1, 1, 50)
+    assert not ev.report(
+        y[kept], scores[kept], sample_weight=by_score, **options
+    ).recommended
+    by_class = np.where(y, 1, 50)
+    assert ev.report(y, scores, sample_weight=by_class, **options).recommended

@@ -222,3 +222,42 @@ def test_a_bad_gate_gets_one_line(names, options, message):
     ):
         with pytest.raises(ValueError, match=rf"\A[^\n]*{message}[^\n]*\Z"):
             call(ILL, labels, **options)
+
+
+def two_regions(positives_in_the_north):
+    """The new model flags nobody in the north, and is the old one elsewhere."""
+    random, is_north = np.random.RandomState(0), np.arange(8000) < 100
+    y = random.rand(8000) < np.where(is_north, positives_in_the_north, 0.4)
+    old = np.where(y, random.rand(8000) < 0.95, random.rand(8000) < 0.2)
+    return y, {"old": old, "new": old & ~is_north}, is_north
+
+
+@pytest.mark.parametrize("call", [ev.report, ev.multiclass_report])
+@pytest.mark.parametrize("positives", [1, 0.98])
+def test_a_subgroup_of_one_class_is_judged_too(call, positives):
+    y, models, is_north = two_regions(positives)
+    gate = {"baseline": "old", "margin": 0.05, "measure": "kappa"}
+    assert call(y, models, **gate).passed
+    assert not call(y, models, by=is_north, **gate).passed
+
+
+def test_a_bound_that_is_broken_in_one_subgroup():
+    y, models, is_north = two_regions(0.5)
+    gate = {"baseline": "old", "margin": 0.02, "at_least": {"recall": 0.85}}
+    assert ev.report(y, models, measure="fpr", **gate).passed
+    assert not ev.report(y, models, measure="fpr", by=is_north, **gate).passed
+
+
+def test_a_subgroup_that_is_a_single_group():
+    y, models, _ = two_regions(0.5)
+    site, marks = np.arange(8000) // 100, {n: own == y for n, own in models.items()}
+    gate = {"baseline": "old", "margin": 0.1, "groups": site}
+    assert ev.compare(marks, **gate).passed
+    assert not ev.compare(marks, by=site, **gate).passed
+
+
+@pytest.mark.parametrize("unit", [1, 100])
+def test_a_failed_item_may_get_0_whatever_the_units(unit):
+    marks = dict.fromkeys(["old", "new"], unit * np.linspace(0.8, 1, 100))
+    assert not ev.compare(marks, baseline="old", margin=0.01 * unit).passed
+    assert ev.compare(marks, baseline="old", margin=0.3 * unit).passed

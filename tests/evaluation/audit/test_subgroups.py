@@ -201,3 +201,10 @@ def test_many_classes_by_subgroup(measure):
     assert "in subgroup south" in " ".join(found.summary["What could make this wrong"])
     assert "tiny" not in repr(found)
     assert "Gaps between subgroups" in repr(found)
+
+
+def test_two_columns_that_differ_in_one_row_cannot_be_shown_separately():
+    home = np.arange(1200) < 100
+    with pytest.raises(ValueError, match="subtraction would reveal"):
+        audit(by={"home": home, "clinic": np.arange(1200) < 101}, separately=True)
+    assert len(audit(by={"a": home, "b": home}, separately=True).subgroup_sizes) == 4

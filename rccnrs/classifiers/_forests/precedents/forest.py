@@ -55,7 +55,8 @@ class PrecedentForestClassifier(Forest[Member, Cases]):
     nearly in proportion to the rows.
 
     A fitted model keeps no table, and no text that only one row or group has. To find
-    precedents it keeps each row's class, its ranks and its shared categories.
+    precedents it must keep each row's class, its shared categories and the ranks of its
+    amounts, from which an expert could rebuild them. So leave out ID numbers.
 
     Parameters
     ----------

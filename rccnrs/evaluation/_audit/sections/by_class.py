@@ -52,7 +52,7 @@ class ByClass(Section):
             f"{quoted(true)} for {quoted(given)} ({percent(share)} of its mistakes)"
             for (true, given), share in found.confusions["of_mistakes"][:3].items()
         ]
-        if pairs:
+        if pairs and len(audit.classes) > 2:
             yield f"It most often takes {listed(pairs)}."
 
     def tables(self, found: Findings) -> Iterator[Block]:

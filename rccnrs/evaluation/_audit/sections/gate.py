@@ -56,7 +56,7 @@ def _decision(audit: Audit) -> tuple[bool, str]:
     assert audit.gate is not None
     gains = _gains(audit)
     faults = audit.gate.losses_in_subgroups(
-        audit.measured, gains, audit.partitions, audit.sign, audit.confidence
+        audit.contests, gains, audit.partitions, audit.confidence
     )
     for name, gain in gains.items():
         if name not in audit.eligible:

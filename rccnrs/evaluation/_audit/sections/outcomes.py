@@ -39,15 +39,16 @@ class FlaggedCases(Section):
             f"Of {_CASES:,} cases, {audit.best} flags {show_count(flagged)} "
             f"({percent(flagged / _CASES)}) as {positive_class(audit.pos_label)}. That "
             f"finds {show_count(hits)} of the {show_count(hits + misses)} that really "
-            f"are, and raises {show_count(false_alarms)} false alarms.",
+            f"are, and raises {show_count(false_alarms)} false "
+            f"{'alarm' if false_alarms == 1 else 'alarms'}.",
         )
         if found.costs:
             yield Topic.GAIN, _saving(audit, found.costs)
             return
         yield (
             Topic.GAIN,
-            f"Flagging as many cases at random would find {show_count(by_luck)}, and "
-            f"not {show_count(hits)}.",
+            f"Flagging as many cases at random would find {show_count(by_luck)}"
+            + (" too." if by_luck == hits else f", and not {show_count(hits)}."),
         )
         if not (audit.cutoffs_are_given or audit.bounds):
             yield (

@@ -200,7 +200,8 @@ def _of_two_classes(audit: TwoClassAudit, rows: Flags) -> Judged:
 def _of_many_classes(audit: ManyClassAudit, rows: Flags) -> Judged:
     is_mixed = bool(np.ptp(audit.truth[rows]))
     names = dict.fromkeys(["accuracy", "balanced_accuracy", "macro_f1", audit.measure])
-    found = audit.figures_within(audit.best, rows, names if is_mixed else ["accuracy"])
+    known = names if is_mixed else ["accuracy"]
+    found = audit.figures_within(audit.best, rows, audit.sample.take(rows), known)
     lines = {name: found[name].interval if name in found else UNKNOWN for name in names}
     return {"too_small": audit.sample.n_clusters_with(rows) < FEWEST_SHOWN}, lines
 

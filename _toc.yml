@@ -49,6 +49,7 @@ parts:
       - file: book/31-drift
       - file: book/32-benchmarks
       - file: book/33-judges
+      - file: book/last-challenge
   - caption: Reference
     chapters:
       - file: book/reference/teaching

@@ -66,19 +66,26 @@ async function start() {
   await pyodide.loadPackage(new URL(numpy, RUNTIME).href, { messageCallback() {} });
   const labs = await fetch(new URL("labs.zip", import.meta.url));
   pyodide.unpackArchive(await labs.arrayBuffer(), "zip");
-  return pyodide.pyimport("labs.page");
+  const page = pyodide.pyimport("labs.page");
+  page.connect((news) => postMessage(JSON.parse(news)));
+  return page;
 }
 
 const started = start();
 started.then(() => postMessage({ isReady: true }), failing);
 
-self.onmessage = async ({ data: { chapter, source, earlierLabs, wantsHint } }) => {
+function answer(page, { chapter, challenge, source, earlierLabs, wantsHint }) {
+  if (wantsHint)
+    return challenge ? page.hint_for_challenge(challenge) : page.hint(chapter);
+  if (challenge) return JSON.parse(page.run_challenge(challenge, source));
+  return JSON.parse(page.run(chapter, source, JSON.stringify(earlierLabs)));
+}
+
+self.onmessage = async ({ data }) => {
   const page = await started;
   [room, tail] = [HEAD, ""];
   try {
-    const verdict = wantsHint
-      ? page.hint(chapter)
-      : JSON.parse(page.run(chapter, source, JSON.stringify(earlierLabs)));
+    const verdict = answer(page, data);
     postMessage({ printed: tail, hasEnded: true, ...verdict });
   } catch (error) {
     postMessage({ failure: String(error) });

@@ -1,23 +1,37 @@
-// Turns a chapter's lab into an editor with a Run button. Until the reader opens it,
-// the page shows the plain code, and fetches neither the editor nor Python.
+// Turns a chapter's lab, and its challenge, into an editor with a Run button. Until the
+// reader opens it, the page shows the plain code, and fetches no editor and no Python.
 
 const STATIC = new URL(".", document.currentScript.src);
 const IN_JUPYTERLAB =
-  "You can still do the lab in JupyterLab: download this chapter's notebook with the " +
+  "You can still do it in JupyterLab: download this chapter's notebook with the " +
   "button at the top of the page.";
 const FROM_DISK =
   "A browser cannot run Python in a page that was opened from a disk. In the folder " +
   'of these pages, run "python -m http.server", and open the address that it gives.';
 const NO_RUNTIME =
   'This site has no Python for its labs. Its owner can add it with "rccnrs runtime".';
-const HOW_TO_EXPLORE =
-  "Your functions get NumPy arrays, and one with a name like is_positive holds True " +
-  "and False. To try an input of your own, call a function with np.array([...]) and " +
-  "print the result. A value on the last line is shown too, so end with lab.data to " +
-  "see the real data.";
-const STOPPED =
-  "Stopped. Your code is kept. A check takes seconds, so look for a loop that never " +
-  "ends. A print inside it shows what fails to change.";
+const HOW_TO_EXPLORE = {
+  lab:
+    "Your functions get NumPy arrays, and one with a name like is_positive holds True " +
+    "and False. To try an input of your own, call a function with np.array([...]) and " +
+    "print the result. A value on the last line is shown too, so end with lab.data to " +
+    "see the real data.",
+  challenge:
+    "You have NumPy and Python's own modules. What your study prints is shown for the " +
+    "first sample. A value on the last line is shown too, so end with " +
+    "challenge.sample() to see one.",
+};
+const STOPPED = {
+  lab:
+    "Stopped. Your code is kept. A check takes seconds, so look for a loop that never " +
+    "ends. A print inside it shows what fails to change.",
+  challenge:
+    "Stopped. Your code is kept. It runs 200 times, so if it is slow, use fewer " +
+    "resamples, or let NumPy do a loop's work.",
+};
+// A picture is an image, so that nothing in it can run. It follows the page's theme.
+const PICTURE_STYLE =
+  "<style>svg{color:#222}@media(prefers-color-scheme:dark){svg{color:#ddd}}</style>";
 const KEYS = "Shift+Enter runs the code. Tab indents, and Esc then Tab moves on.";
 
 // A stored lab has the code, and then the code that last passed, if that differs.
@@ -31,44 +45,58 @@ function codeOfEachLab() {
 }
 
 class LabPanel {
-  constructor(cell) {
+  // `kind` is "lab" or "challenge", and is also its name in the saved work.
+  constructor(cell, kind) {
     const { button, element } = Work;
     this.cell = cell;
+    this.kind = kind;
     this.starter = cell.querySelector("pre").textContent;
     this.chapter = Number(this.starter.match(/\bLab\((\d+)\)/)?.[1]);
+    this.challenge = this.starter.match(/\bChallenge\("?(\w+)/)?.[1];
     this.open = button("", () => this.openEditor());
     this.run = button("Run", () => this.runCode());
     this.stop = button("Stop", () => this.stopCode());
     this.hint = button("Hint", () => this.ask({ wantsHint: true }, this.hints));
     this.restore = button("Back to what passed", () =>
-      this.replaceCode(passedCode(Work.task("lab")), "the code that last passed"),
+      this.replaceCode(passedCode(Work.task(this.kind)), "the code that last passed"),
     );
-    this.progress = element("progress", { hidden: true, ariaLabel: "Loading" });
+    this.progress = element("progress", { hidden: true });
     this.status = element("p", { role: "status" });
     this.output = element("pre", { className: "printed", role: "log", tabIndex: 0 });
     this.hints = element("pre", { className: "printed", ariaLive: "polite" });
     this.buttons = element("div", { className: "buttons" }, this.open);
-    this.box = element("div", {}, element("p", { className: "help" }, HOW_TO_EXPLORE));
+    this.box = element(
+      "div",
+      {},
+      element("p", { className: "help" }, HOW_TO_EXPLORE[kind]),
+    );
+    this.picture = element("img", { hidden: true });
     const parts = [this.box, this.buttons, this.progress, this.status, this.hints];
-    cell.after(element("div", { className: "rccnrs-lab" }, ...parts, this.output));
+    const className = `rccnrs-editor rccnrs-${kind}`;
+    cell.after(element("div", { className }, ...parts, this.picture, this.output));
     this.follow();
   }
 
   follow() {
-    Work.follow("lab", (lab) => {
-      this.open.textContent = lab ? "Go on with the lab" : "Open the lab";
+    Work.follow(this.kind, (lab) => {
+      this.open.textContent = `${lab ? "Go on with" : "Open"} the ${this.kind}`;
       this.editor?.load(lab?.values[0] ?? this.starter);
       this.restore.hidden = !(lab?.values.length > 1);
       if (this.isRunning) return;
-      this.output.replaceChildren();
-      this.tell(lab?.isDone ? "You have passed this lab." : "");
+      this.clearReply();
+      this.tell(lab?.isDone ? `You have passed this ${this.kind}.` : "");
     });
   }
 
-  keep(passed = passedCode(Work.task("lab"))) {
+  keep(passed = passedCode(Work.task(this.kind))) {
     const values = [...new Set([this.editor.code, passed ?? this.editor.code])];
     this.restore.hidden = values.length < 2;
-    Work.keep("lab", values, passed !== undefined);
+    Work.keep(this.kind, values, passed !== undefined);
+  }
+
+  clearReply() {
+    for (const part of [this.hints, this.output]) part.replaceChildren();
+    this.picture.hidden = true;
   }
 
   tell(text, className = "") {
@@ -103,7 +131,7 @@ class LabPanel {
 
   giveUp(why) {
     this.tell(`${why} ${IN_JUPYTERLAB}`, "wrong");
-    const code = Work.task("lab")?.values[0];
+    const code = Work.task(this.kind)?.values[0];
     if (code) this.output.textContent = `# Your code so far\n${code}`;
   }
 
@@ -111,12 +139,15 @@ class LabPanel {
     this.worker = new Worker(new URL("lab-worker.js", STATIC), { type: "module" });
     this.worker.onmessage = ({ data }) => this.hear(data);
     this.worker.onerror = () => this.hear({ failure: "its script did not load" });
-    Object.assign(this.progress, { hidden: false, value: 0 });
+    Object.assign(this.progress, { hidden: false, value: 0, ariaLabel: "Loading" });
     this.tell("Loading Python.");
   }
 
-  hear({ progress, isReady, printed, hasEnded, passed, needed, failure }) {
+  hear(news) {
+    const { progress, isReady, printed, hasEnded, passed, needed, failure } = news;
     if (progress) this.progress.value = progress;
+    if (news.nDone) this.showProgress(news);
+    if (news.picture) this.showPicture(news);
     if (printed) this.print(printed);
     if (isReady) {
       this.progress.hidden = true;
@@ -127,9 +158,21 @@ class LabPanel {
       this.halt(`Python failed (${failure}). ${advice} ${IN_JUPYTERLAB}`);
     }
     if (hasEnded) this.setRunning(false);
+    if (hasEnded) this.progress.hidden = true;
     if (passed) this.keep(this.source);
     if (passed !== undefined) this.tellVerdict(passed, needed);
     if (hasEnded) this.showReply();
+  }
+
+  showProgress({ nDone, nAll }) {
+    const ariaLabel = "Samples done";
+    Object.assign(this.progress, { hidden: false, value: nDone / nAll, ariaLabel });
+  }
+
+  showPicture({ picture, words }) {
+    const svg = picture.replace("</svg>", `${PICTURE_STYLE}</svg>`);
+    const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    Object.assign(this.picture, { src, alt: words, hidden: false });
   }
 
   tellVerdict(passed, needed) {
@@ -161,7 +204,7 @@ class LabPanel {
   runCode() {
     if (this.isRunning) return;
     this.source = this.editor.code;
-    this.hints.replaceChildren();
+    this.clearReply();
     this.ask({ source: this.source, earlierLabs: codeOfEachLab() }, this.output);
     if (this.progress.hidden) this.tell("Running.");
   }
@@ -173,11 +216,12 @@ class LabPanel {
     this.setRunning(true);
     this.screen = screen;
     screen.replaceChildren();
-    this.worker.postMessage({ chapter: this.chapter, ...request });
+    const { chapter, challenge } = this;
+    this.worker.postMessage({ chapter, challenge, ...request });
   }
 
   stopCode() {
-    if (this.isRunning) this.halt(STOPPED);
+    if (this.isRunning) this.halt(STOPPED[this.kind]);
   }
 
   halt(message) {
@@ -200,7 +244,7 @@ class LabPanel {
   replaceCode(code, name) {
     if (confirm(`Replace your code with ${name}? Undo brings it back.`)) {
       this.editor.code = code;
-      for (const part of [this.hints, this.output]) part.replaceChildren();
+      this.clearReply();
       this.tell("");
       this.run.focus();
     }
@@ -208,8 +252,10 @@ class LabPanel {
 }
 
 document.addEventListener("DOMContentLoaded", () => {
-  const cell = document.querySelector(".cell.tag_lab");
-  if (!cell) return;
-  cell.closest("section").prepend(Work.element("span", { id: "the-lab" }));
-  new LabPanel(cell);
+  for (const kind of ["lab", "challenge"]) {
+    const cell = document.querySelector(`.cell.tag_${kind}`);
+    if (!cell) continue;
+    cell.closest("section").prepend(Work.element("span", { id: `the-${kind}` }));
+    new LabPanel(cell, kind);
+  }
 });

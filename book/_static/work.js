@@ -6,7 +6,7 @@ const Work = (() => {
   const [NAME, VERSION] = ["rccnrs-work", 1];
   // A browser has one store for a whole host, which may serve several books.
   const KEY = `${NAME} ${new URL("..", document.currentScript.src).pathname}`;
-  const TASKS = ".rccnrs-exercise, .rccnrs-quiz, .cell.tag_lab";
+  const TASKS = ".rccnrs-exercise, .rccnrs-quiz, .cell.tag_lab, .cell.tag_challenge";
   const CHAPTER = chapterAt(location);
   const warning = element("p", { role: "status", className: "rccnrs-notice" });
 
@@ -40,7 +40,7 @@ const Work = (() => {
     task.values.every((value) => typeof value === "string");
   const isChapter = (chapter) =>
     Number.isInteger(chapter?.nTasks) &&
-    holds(chapter.tasks, /^(lab|(exercise|question)-\d+)$/, isTask);
+    holds(chapter.tasks, /^(lab|challenge|(exercise|question)-\d+)$/, isTask);
 
   // The chapters in a stored text. It throws if the text is anything else.
   function parse(text) {
@@ -97,7 +97,7 @@ const Work = (() => {
       warning.textContent =
         `This browser cannot keep your work (${error.message}). Before you leave, ` +
         "save it to a file at the foot of this page.";
-      const near = document.activeElement?.closest(`${TASKS}, .rccnrs-lab`);
+      const near = document.activeElement?.closest(`${TASKS}, .rccnrs-editor`);
       (near ?? document.querySelector(".rccnrs-work"))?.after(warning);
     }
     refresh();

@@ -5,14 +5,13 @@ key, in ``keys``, holds its real data, and cases with the package's answers.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from textwrap import indent
 from typing import Any, NamedTuple
 
 from . import library
 from .judging import as_arrays, read_key, tasks_of
-from .showing import say, show_links
+from .showing import say, screen, show_links
 
 
 class Verdict(NamedTuple):
@@ -30,6 +29,8 @@ _n_hints_asked: Counter[str] = Counter()
 
 class Lab:
     """The lab of one chapter. Its real data is in ``data``, by name."""
+
+    set_aside = staticmethod(library.set_aside)
 
     def __init__(self, chapter: int) -> None:
         self.chapter = chapter
@@ -71,18 +72,6 @@ class Lab:
         for number, hint in enumerate(hints[: _n_hints_asked[task.name]], start=1):
             print(f"Hint {number} of {len(hints)} for {task.name}\n{hint}\n")
 
-    @contextmanager
-    def set_aside(self, namespace: dict[str, Any]) -> Iterator[None]:
-        """Around the book's solution, so that Run All leaves the reader's functions."""
-        before = dict(namespace)
-        try:
-            with library.of_the_solutions():
-                yield
-        finally:
-            for name in namespace.keys() - before.keys():
-                del namespace[name]
-            namespace.update(before)
-
     def _judge(self, functions: Sequence[Callable[..., Any]]) -> Verdict:
         if faults := library.faults_of(read_key(self.chapter)["builds_on"]):
             if not library.is_rerunning():
@@ -92,8 +81,7 @@ class Lab:
             if fault := task.fault_of(function):
                 print(fault)
                 if library.is_readers_own_run():
-                    in_page = library.kept_by_the_page is not None
-                    say(f"For a hint, {'press Hint' if in_page else 'run lab.hint()'}.")
+                    say(f"For a hint, {screen.how_to_ask('lab')}.")
                 return Verdict(False, stuck_on=task.name)
             print(f"{task.name} passes all {len(task.cases)} cases.")
         return Verdict(True)

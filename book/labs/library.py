@@ -103,6 +103,19 @@ def of_the_solutions() -> Iterator[None]:
         look_again()
 
 
+@contextmanager
+def set_aside(namespace: dict[str, Any]) -> Iterator[None]:
+    """Around the book's solution, so that Run All leaves the reader's functions."""
+    before = dict(namespace)
+    try:
+        with of_the_solutions():
+            yield
+    finally:
+        for name in namespace.keys() - before.keys():
+            del namespace[name]
+        namespace.update(before)
+
+
 def _look_for(chapter: int) -> Functions | NotPassed:
     if chapter not in _found:
         _found[chapter] = _first_to_pass(chapter)

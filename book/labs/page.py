@@ -1,14 +1,15 @@
-"""Running a lab's cell in the web page, as JupyterLab would."""
+"""Running a lab's or a challenge's cell in the web page, as JupyterLab would."""
 
 import ast
 import json
 import pprint
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from . import Lab, Verdict, diagnosis, last_verdicts, library
-from .showing import remember_source, say, where
+from . import Lab, Verdict, challenges, diagnosis, last_verdicts, library
+from .showing import remember_source, say, screen, where
 
 _FILENAME = "<lab>"
 _MOST_SHOWN = 2_000  # Characters of a value.
@@ -38,6 +39,25 @@ def run(chapter: int, source: str, earlier_labs: str) -> str:
 
 def hint(chapter: int) -> None:
     Lab(chapter).hint()
+
+
+def run_challenge(name: str, source: str) -> str:
+    """The result is a verdict, as for a lab."""
+    verdicts = challenges.last_verdicts[name]
+    verdicts.clear()
+    if _run_as_a_cell(source) and not verdicts:
+        say("The check was not called, so nothing was judged. End with this line:")
+        print("    challenge.check(study)")
+    return json.dumps({"passed": verdicts[-1:] == [True], "needed": []})
+
+
+def hint_for_challenge(name: str) -> None:
+    challenges.Challenge(name).hint()
+
+
+def connect(post: Callable[[str], None] | None) -> None:
+    """``post`` sends a message, as JSON, to the page."""
+    screen.post = post
 
 
 def _run_as_a_cell(source: str) -> bool:

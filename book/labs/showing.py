@@ -2,10 +2,11 @@
 
 import builtins
 import io
+import json
 import linecache
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from textwrap import fill, indent
 from typing import Any
@@ -34,6 +35,38 @@ def show_links(notebooks: dict[str, str]) -> None:
         links = [f"[{name}]({file})" for name, file in notebooks.items()]
         forms = {"text/markdown": " · ".join(links), "text/plain": ", ".join(notebooks)}
         display(forms, raw=True)
+
+
+class Screen:
+    """Where progress and pictures go: to a notebook, unless a page gives ``post``."""
+
+    def __init__(self) -> None:
+        self.post: Callable[[str], None] | None = None
+        self._bar: Any = None
+
+    def how_to_ask(self, task: str) -> str:
+        return "press Hint" if self.post else f"run {task}.hint()"
+
+    def progress(self, n_done: int, n_all: int) -> None:
+        if self.post:
+            self.post(json.dumps({"nDone": n_done, "nAll": n_all}))
+        elif (n_done == 1 or n_done % 5 == 0) and hasattr(builtins, "display"):
+            words = f"Sample {n_done} of {n_all}"
+            bar = f'<progress value="{n_done}" max="{n_all}"></progress> {words}'
+            forms = {"text/html": bar, "text/plain": words}
+            if n_done == 1:
+                self._bar = builtins.display(forms, raw=True, display_id=True)
+            self._bar.update(forms, raw=True)
+
+    def picture(self, svg: str, words: str) -> None:
+        """``words`` say what it shows, for a reader who cannot see it."""
+        if self.post:
+            self.post(json.dumps({"picture": svg, "words": words}))
+        elif hasattr(builtins, "display"):
+            builtins.display({"text/html": svg, "text/plain": words}, raw=True)
+
+
+screen = Screen()
 
 
 def remember_source(filename: str, source: str, origin: str = "") -> None:

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import nbformat
 import pytest
-from checkout import CHAPTERS, PAGES, ROOT, code_cells, saved_outputs, tags
+from checkout import CHAPTERS, NOTEBOOKS, PAGES, ROOT, code_cells, saved_outputs, tags
 from refresh import BLANKS, blanks
 
 from rccnrs.cli import main
@@ -124,7 +124,8 @@ def test_it_has_some_mathematics_with_a_proof_and_ends_with_a_lab(path):
     cells = nbformat.read(path, 4).cells
     text, proof = [cell for cell in cells if "mathematics" in tags(cell)]
     assert ("**To prove.**" in text.source, "solution" in tags(proof)) == (True, True)
-    task, outline, _, solution = cells[-4:]
+    task, outline, _, solution = [c for c in cells if "challenge" not in tags(c)][-4:]
+    assert "**Predict first.**" in task.source
     assert task.source.startswith("## Lab: ")
     assert re.search("not written yet|builds on your", outline.outputs[0].text)
     assert " passes all " in shown(solution, "text/plain")[0]
@@ -214,9 +215,14 @@ def test_no_file_of_the_student_copy_holds_a_solution(tmp_path):
         line = max(cell.source.splitlines(), key=len)
         return json.dumps(line, ensure_ascii=False).strip('"')
 
-    cells = [cell for path in CHAPTERS for cell in nbformat.read(path, 4).cells]
+    cells = [cell for path in NOTEBOOKS for cell in nbformat.read(path, 4).cells]
     prose = [c for c in cells if c.cell_type == "markdown" and "solution" in tags(c)]
-    markers = ["with solution():  #", "set_aside(globals())", "BEGIN HIDDEN TESTS"]
+    markers = [
+        "with solution():  #",
+        "too_late",
+        "set_aside(globals())",
+        "BEGIN HIDDEN TESTS",
+    ]
     secrets = [*map(telltale, prose), *markers]
 
     def found_in(*options):

@@ -115,12 +115,15 @@ def assert_nothing_is_cut_off_or_faint(page):
 
 def assert_chapter_works(page, path):
     text = page.locator("article").evaluate("e => e.textContent")
-    hidden = r"\bassert\b|with claim|with solution|(?<!lab\.)check\("
+    hidden = r"\bassert\b|with claim|with solution|(?<!lab\.)(?<!challenge\.)check\("
     hidden += r"|answer = \[?None|\*\*Figure|<!--"
     assert re.findall(hidden, text) == []
     forms = page.locator(".rccnrs-exercise").get_by_role("button", name="Check")
     # The lab, and the exercise that asks for a judgement, have a solution but no form.
-    assert forms.count() == page.get_by_text("Show the solution").count() - 2 >= 3
+    n_others = 2 + page.get_by_role("button", name="Open the challenge").count()
+    assert (
+        forms.count() == page.get_by_text("Show the solution").count() - n_others >= 3
+    )
     assert page.get_by_role("button", name="Open the lab").count() == 1
     assert page.locator("figure").count() == page.locator("figcaption").count() > 0
 

@@ -60,7 +60,7 @@ def arrange_for_reading(notebook: Any) -> None:
                 _only("html", _fenced(5, "{dropdown} Show the solution", working))
             )
         else:
-            if "lab" in tags and cell.cell_type == "code":
+            if {"lab", "challenge"} & set(tags) and cell.cell_type == "code":
                 cell.outputs = []  # They only say that nothing is written yet.
             cells.append(cell)
 

@@ -5,6 +5,7 @@ the book's own files go in, since a chapter may name a table that is private.
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,7 +68,7 @@ def zip_the_student_copy(app: Sphinx, error: Exception | None) -> None:
 
 def zip_the_labs(app: Sphinx, error: Exception | None) -> None:
     book, target = Path(app.srcdir, "book"), Path(app.outdir, "_static", "labs.zip")
-    wanted = ["labs/*.py", "labs/keys/*.json"]
+    wanted = ["labs/*.py", "labs/challenges/*", "labs/keys/*.json"]
     files = [path for path in supporting_files(book) if any(map(path.match, wanted))]
     if files and target.parent.is_dir():
         with ZipFile(target, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -79,10 +80,10 @@ def _files_of_its_lab(
     notebook: Path, book: Path, own: set[str]
 ) -> tuple[list[str], list[Path]]:
     """The checker with the keys that it needs, and the chapters that it builds on."""
+    code = [name for name in own if re.fullmatch(r"labs/(\w+\.py|challenges/.*)", name)]
     if (key := f"labs/keys/{notebook.name[:2]}.json") not in own:
-        return [], []
+        return sorted(code) * (b"from labs." in notebook.read_bytes()), []
     earlier = [f"{n:02}" for n in json.loads((book / key).read_bytes())["builds_on"]]
-    code = [name for name in own if Path(name).match("labs/*.py")]
     keys = own & {f"labs/keys/{number}.json" for number in earlier}
     chapters = [page for page in pages_in(book) if page.name[:2] in earlier]
     return sorted([*code, key, *keys]), chapters

@@ -23,7 +23,8 @@ MORE = sorted(SIZES + SIZES[-10:])
 
 
 def rccnrs():
-    return RCCNRSClassifier(bin_columns=[])
+    # The labs build the paper's rule, in which twins have no representative.
+    return RCCNRSClassifier(conflicts="exclude", bin_columns=[])
 
 
 def nominal_rows(random, n):

@@ -83,9 +83,9 @@ def test_the_lines_to_try_can_be_pasted_and_each_function_has_hints(chapter, cap
 def test_hints_come_one_at_a_time_on_the_function_that_fails(capsys):
     run_in_page(5, source_of(5, "def area_under(x, y):\n    return 0"))
     assert "For a hint, press Hint." in capsys.readouterr().out
-    for n_shown in [1, 2, 3, 3]:
+    for n_shown in [1, 2, 3, 4, 4]:
         Lab(5).hint()
-        found = re.findall(r"Hint (\d) of 3 for (\w+)", capsys.readouterr().out)
+        found = re.findall(r"Hint (\d) of 4 for (\w+)", capsys.readouterr().out)
         assert found == [(str(n + 1), "area_under") for n in range(n_shown)]
     run_in_page(5, source_of(5, ""))
     Lab(5).hint()

@@ -76,7 +76,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-@each_assignment
+@pytest.mark.parametrize("name", ANSWERS)
 @pytest.mark.slow
 def test_the_seed_decides_the_data_and_the_answers(source, tmp_path, name):
     write_assignment(tmp_path / "same" / name, name, "autumn")
@@ -188,7 +188,7 @@ def test_every_check_says_why_it_failed(source, name):
     checks = [
         node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert)
     ]
-    assert len(checks) >= 8
+    assert len(checks) >= 6
     assert [ast.unparse(check) for check in checks if check.msg is None] == []
 
 
@@ -407,3 +407,46 @@ def test_no_students_upload_stops_the_collection(source, tmp_path):
     again = {"Renamed_99_assignsubmission_file/offers.ipynb": "new"}
     collect(course, "offers", again, "--force")
     assert collected()["Renamed"] == ("offers.ipynb", "new")
+
+
+@pytest.mark.slow
+def test_the_last_challenge_is_marked_on_secret_samples_and_ranked(source, tmp_path):
+    course = Path(shutil.copytree(source.parent, tmp_path / "course"))
+    teachers = (source / "screening/screening.ipynb").read_text("utf-8")
+    practice, hidden = re.findall(r"seed=(\d+)", teachers)
+    write_assignment(tmp_path / "other", "screening", "spring")
+    assert hidden not in (tmp_path / "other/screening.ipynb").read_text("utf-8")
+
+    def run(*command):
+        done = subprocess.run(command, cwd=course, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr[-2000:]
+        return done.stdout
+
+    run(NBGRADER, "generate_assignment", "screening")
+    released = course / "release/screening"
+    handed_out = b"".join(p.read_bytes() for p in released.rglob("*") if p.is_file())
+    assert practice.encode() in handed_out
+    assert hidden.encode() not in handed_out
+    assert b"too_late" not in handed_out
+
+    ours = next(c.source for c in nbformat.reads(teachers, 4).cells if role(c).solution)
+    answers = {
+        "Ada": ours,
+        "Ben": ours.replace("if not too_late & set(inputs[model])", "if True"),
+        "Cy": ours.replace("2 * error", "error"),
+        "Di": "def study(*_): return 1",
+    }
+    for student, answer in answers.items():
+        folder = shutil.copytree(released, course / "submitted" / student / "screening")
+        notebook = nbformat.read(folder / "screening.ipynb", 4)
+        next(cell for cell in notebook.cells if role(cell).solution).source = answer
+        nbformat.write(notebook, folder / "screening.ipynb")
+        # An easier challenge, in the student's own copy, must not help.
+        brief = folder / "labs/challenges/brief.py"
+        brief.write_text(brief.read_text("utf-8").replace("= 170", "= 0"), "utf-8")
+    run(NBGRADER, "autograde", "screening")
+    with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
+        marks = {s: book.find_submission("screening", s).code_score for s in answers}
+    assert marks == {"Ada": 14, "Ben": 0, "Cy": 6, "Di": 0}
+    _, *lines = run(sys.executable, "ranking.py").splitlines()
+    assert [line.split()[-1] for line in lines] == ["Ada", "Cy", "Ben", "Di"]

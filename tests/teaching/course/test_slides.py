@@ -63,7 +63,8 @@ def test_a_slide_names_only_a_position_at_which_its_explorer_stops(chapter):
 
 def test_the_last_slide_sets_the_lab_by_its_real_functions(chapter):
     notebook, (*_, lab) = chapter
-    outline = notebook.cells[-3].source
+    in_lab = [cell for cell in notebook.cells if "lab" in cell.metadata.get("tags", [])]
+    outline = in_lab[-3].source
     to_write = re.findall(r"def (\w+)(?:(?!\ndef ).)*NotImplemented", outline, re.S)
     assert lab.title.startswith("Lab ")
     assert re.findall(r"^- `(\w+)`", lab.words, re.M) == to_write

@@ -11,9 +11,9 @@ import jinja2
 import jupytext
 import nbformat
 
-from ..files import copy, private_folder
+from ..files import book_in, copy, private_folder, supporting_files
 from ..seeds import checked_seed, random_for
-from . import delays, inspections, offers, readmissions, routing
+from . import delays, inspections, offers, readmissions, routing, screening
 
 ASSIGNMENTS = {
     "inspections": inspections.draw,
@@ -21,6 +21,7 @@ ASSIGNMENTS = {
     "routing": routing.draw,
     "readmissions": readmissions.draw,
     "delays": delays.draw,
+    "screening": screening.draw,
 }
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -37,6 +38,7 @@ def write_assignments(directory: Path, seed: str | None) -> None:
         (draft / "nbgrader_config.py").write_text(f"{settings}\n", "utf-8")
         for plugin in ("collecting.py", "repairing.py"):
             copy(Path(__file__).with_name(plugin), draft / plugin)
+        copy(book_in(None) / "labs/challenges/ranking.py", draft / "ranking.py")
         (draft / "submitted").mkdir()
         for name in ASSIGNMENTS:
             write_assignment(draft / "source" / name, name, seed)
@@ -48,6 +50,10 @@ def write_assignment(folder: Path, name: str, seed: str) -> None:
     folder.mkdir(parents=True)
     for file, table in tables.items():
         table.to_csv(folder / file, index=False)
+    if name == "screening":  # nbgrader puts these back before it marks.
+        for path in supporting_files(book := book_in(None)):
+            if path.match("labs/*.py") or path.match("labs/challenges/*"):
+                copy(path, folder / path.relative_to(book))
 
     notebook = jupytext.reads(_TEMPLATES.get_template(f"{name}.md").render(facts), "md")
     notebook.metadata = {"kernelspec": _KERNEL}

@@ -1,6 +1,6 @@
 """Taking out of a page what its owner has filled in, or has marked for nbgrader.
 
-``book/labs/blanks.json`` has each lab and exercise before anybody has written in it.
+``book/labs/blanks.json`` has each such task before anybody has written in it.
 """
 
 import ast
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 Cell = dict[str, Any]
+_WITH_AN_OUTLINE = {"lab", "challenge"}
 
 # A region that is never closed runs to the end.
 _PRIVATE = re.compile(
@@ -40,14 +41,14 @@ def _read_notebook(page: Path, text: str) -> dict[str, Any]:
 
 
 def is_task(cell: Cell) -> bool:
-    """Whether it is where a reader writes the answer to a lab or an exercise."""
-    kinds = tags_of(cell) & {"lab", "exercise", "solution"}
-    return cell["cell_type"] == "code" and kinds in ({"lab"}, {"exercise"})
+    """Whether a reader writes in it the answer to a lab, a challenge or an exercise."""
+    kinds = tags_of(cell) & {*_WITH_AN_OUTLINE, "exercise", "solution"}
+    return cell["cell_type"] == "code" and len(kinds) == 1 and "solution" not in kinds
 
 
 def name_of(task: Cell) -> str:
     """Among its chapter's blanks."""
-    return "lab" if "lab" in tags_of(task) else str(task.get("id"))
+    return min(tags_of(task) & _WITH_AN_OUTLINE, default=str(task.get("id")))
 
 
 def is_filled_in(cell: Cell) -> bool:
@@ -79,8 +80,8 @@ def _blanked(cells: list[Cell], blanks: dict[str, str]) -> list[Cell]:
         blank = _blank_of(
             cell, source, blanks.get(name_of(cell)) if is_task(cell) else None
         )
-        is_in_lab |= "lab" in tags_of(cell)
-        has_scratch |= "lab" in tags_of(cell) and blank != source
+        if tags_of(cell) & _WITH_AN_OUTLINE:
+            is_in_lab, has_scratch = True, has_scratch or blank != source
         if blank != source:
             cell = cell | {"source": blank}
             if cell["cell_type"] == "code":

@@ -182,6 +182,8 @@ def difference(
         is_same = np.array_equal(given, wanted)
     else:
         is_same = np.allclose(given, wanted, tolerance, tolerance, equal_nan=True)
+        if not is_same and np.allclose(given, wanted, 5 * tolerance, 5 * tolerance):
+            return f"{name} is close. Did you round it, or stop a search too soon?"
     return None if is_same else f"{name} differs. Work through this case by hand."
 
 

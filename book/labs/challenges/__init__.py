@@ -1,7 +1,7 @@
 """Challenges: the reader's own study is run on many samples whose truth is known.
 
-Each of ``MODULES`` is one challenge. Like the labs,
-they run in JupyterLab and in the web page, and so need only NumPy.
+Each of ``MODULES`` is one challenge. Like the labs, they run in JupyterLab and in the
+web page, and so need only NumPy.
 """
 
 import re
@@ -70,6 +70,7 @@ class Challenge:
                 screen.picture(as_svg(self.brief, outcomes, words), words)
             say(words)
             print(f"\n{as_table(self.name, self.brief, self.result)}\n")
+            say("Obvious is what most people try first, and Ours is the book's study.")
             self._conclude(faults)
         if library.is_readers_own_run():
             last_verdicts[self.name].append(self.passed)
@@ -117,7 +118,7 @@ class Challenge:
         except NotImplementedError:
             say(
                 "study is not written yet. To look at one sample, end the cell with "
-                "challenge.sample()"
+                "challenge.sample(). For another, use challenge.sample(1)."
             )
         except WrongForm as fault:
             shown = f" It returned {_briefly(answers[0])}." if answers else ""

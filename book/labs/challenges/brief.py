@@ -40,6 +40,9 @@ class Limit(NamedTuple):
     title: str
     most: float
     fault: str
+    # An interval may be wide because it rests on few rows. Then it still misses at
+    # times. One that never does has only been padded, and so is allowed less.
+    most_if_never_wrong: float = np.inf
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,9 @@ class Brief:
     least_held: int = LEAST_HELD
 
 
-def widths_of(most: float) -> Limit:
-    return Limit("Width", most, "Your intervals are too wide to be of use.")
+def widths_of(most: float, if_never_wrong: float) -> Limit:
+    fault = "Your intervals are too wide to be of use."
+    return Limit("Width", most, fault, if_never_wrong)
 
 
 def numbers_in(answer: Any, names: str) -> list[float]:

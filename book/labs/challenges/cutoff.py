@@ -46,7 +46,7 @@ def draw(random: np.random.Generator) -> Sample:
 
 BRIEF = Brief(
     draw,
-    promise="The real cost was no higher than you promised",
+    promise="A fair budget is enough about half of the time. Yours was enough",
     axis="Promised cost minus real cost",
     zero="the real cost",
     below="you promised too low a cost",

@@ -33,7 +33,7 @@ BRIEF = Brief(
     zero="the truth",
     below="you gave too low a rate",
     above="you gave too high a rate",
-    vagueness=widths_of(0.17),
+    vagueness=widths_of(0.15, if_never_wrong=0.135),
     hints=[
         "What share of all the answers does the judge pass? And of the checked ones?",
         "The checked answers are no small copy of the whole. But those that the judge "

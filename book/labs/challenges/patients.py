@@ -49,7 +49,7 @@ BRIEF = Brief(
     zero="the truth",
     below="you promised too little",
     above="you promised too much",
-    vagueness=widths_of(0.28),
+    vagueness=widths_of(0.28, if_never_wrong=0.19),
     hints=[
         "When the model is tested on a visit in your study, what does it already know "
         "of that patient? What will it know in use?",

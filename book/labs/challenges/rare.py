@@ -51,7 +51,7 @@ BRIEF = Brief(
     zero="the truth",
     below="you gave too low a recall",
     above="you gave too high a recall",
-    vagueness=widths_of(0.36),
+    vagueness=widths_of(0.36, if_never_wrong=0.26),
     hints=[
         "The width depends on how many frauds you see. Where are they likely to be?",
         "Label many of the high scores, and some of the rest. Note each payment's "

@@ -37,7 +37,7 @@ BRIEF = Brief(
     zero="the truth",
     below="you gave the new method too little",
     above="you gave the new method too much",
-    vagueness=widths_of(0.11),
+    vagueness=widths_of(0.11, if_never_wrong=0.095),
     hints=[
         "With a million splits of the same table, how wide would your interval be? "
         "Would you then know the gain on other rows?",

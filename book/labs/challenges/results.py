@@ -37,6 +37,18 @@ def faults_of(brief: Brief, result: Result) -> Iterator[str]:
     for limit, figure in _limits(brief, result):
         if figure is not None and figure > limit.most:
             yield limit.fault
+    if is_padded(brief, result):
+        yield (
+            "Your intervals are padded: they hardly ever miss, and are much wider than "
+            "the evidence needs. A 95% interval should miss about 10 times in 200."
+        )
+
+
+def is_padded(brief: Brief, result: Result) -> bool:
+    limit, width = brief.vagueness, result.vagueness
+    if not limit or width is None or result.n_held < N_SAMPLES - 1:
+        return False
+    return limit.most_if_never_wrong < width <= limit.most
 
 
 def in_words(brief: Brief, outcomes: Sequence[Outcome]) -> str:

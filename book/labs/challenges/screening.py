@@ -17,7 +17,7 @@ from .brief import (
 )
 
 N_PATIENTS, N_MODELS, COST_OF_A_MISS = 500, 30, 10
-_KNOWN_IN_TIME = ["image", "age", "smoking", "family history", "blood test"]
+_KNOWN_IN_TIME = ["image", "age", "smoking", "family history", "occupation"]
 _KNOWN_LATER = ["biopsy result", "treatment given"]
 _OWN_SHARE = 0.9  # Of a score's noise, which all of a patient's scans have.
 _below = np.vectorize(lambda z: (1 + erf(z / 2**0.5)) / 2)
@@ -32,8 +32,8 @@ def draw(random: np.random.Generator) -> Sample:
         for _ in range(N_MODELS)
     ]
     lifts_on_file = lifts.copy()
-    for model in random.choice(N_MODELS, 2, replace=False):
-        inputs[model][-1] = str(random.choice(_KNOWN_LATER))
+    for model, late in zip(random.permutation(N_MODELS), _KNOWN_LATER, strict=False):
+        inputs[model][-1] = late
         lifts_on_file[model], lifts[model] = lifts.max() + 1, lifts[model] / 3
 
     ill_on_file = prevalence / (prevalence + (1 - prevalence) / one_in)
@@ -67,7 +67,7 @@ BRIEF = Brief(
     zero="the real cost",
     below="you promised too low a cost",
     above="you promised too high a cost",
-    vagueness=widths_of(0.36),
+    vagueness=widths_of(0.36, if_never_wrong=0.24),
     cost=Limit("Extra cost", 0.06, "Your choices cost much more than the best would."),
     hints=[
         "Read the brief again. Of each sentence, ask how the file differs from the "

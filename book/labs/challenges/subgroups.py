@@ -49,7 +49,7 @@ BRIEF = Brief(
     zero="none",
     below="you named a district that is served as well as the rest",
     above="",
-    cost=Limit("Share missed", 0.45, "You miss too many of the districts that suffer."),
+    cost=Limit("Share missed", 0.35, "You miss too many of the districts that suffer."),
     hints=[
         "Suppose that every district is served alike. How many would your rule name?",
         "A test that errs once in twenty will err in most audits, if each audit runs "

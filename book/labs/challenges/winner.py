@@ -42,7 +42,7 @@ BRIEF = Brief(
     zero="the truth",
     below="you promised too little",
     above="you promised too much",
-    vagueness=widths_of(0.19),
+    vagueness=widths_of(0.19, if_never_wrong=0.15),
     cost=Limit("Accuracy lost", 0.03, "Your models are much worse than the best."),
     hints=[
         "Look at the side on which your intervals miss. Why that side?",

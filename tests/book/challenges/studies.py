@@ -82,6 +82,10 @@ class Winner:
     def vague(is_right):
         return is_right.mean(axis=0).argmax(), 0, 1
 
+    def padded(is_right):
+        shares = is_right.mean(axis=0)
+        return shares.argmax(), *around(shares.max(), 0.094, 1)
+
     def constant(is_right):
         return 0, 0.65, 0.83
 
@@ -206,6 +210,10 @@ class Rare:
         frauds = np.flatnonzero(label(np.arange(1000)))
         return wilson(is_flagged[frauds].mean(), len(frauds)) if len(frauds) else (0, 1)
 
+    def padded(scores, is_flagged, label):
+        rows = np.argsort(-scores)[:1000]
+        return around(is_flagged[rows][label(rows)].sum() / 200, 0.179, 1)
+
     def constant(scores, is_flagged, label):
         return 0.52, 0.87
 
@@ -273,7 +281,7 @@ class Judge:
         return 0.4, 0.95
 
     def constant(judge_passes, checked, people_pass):
-        return 0.6, 0.76
+        return 0.6, 0.745
 
 
 def screening_study(*traps, n_folds=2, tests_every_fold=False):
@@ -320,6 +328,10 @@ class Screening:
 
     def vague(patient, is_ill, scores, inputs, one_in):
         return *screening_study()(patient, is_ill, scores, inputs, one_in)[:2], 0, 1
+
+    def padded(*sample):
+        model, cutoff, low, high = screening_study("tuning")(*sample)
+        return model, cutoff, *around((low + high) / 2, 0.179, 1)
 
     def constant(patient, is_ill, scores, inputs, one_in):
         return 0, 1, 0.25, 0.6

@@ -286,11 +286,15 @@ GATE_STUDIES = {
     "The same with equal models and no margin": Gate(200, EQUAL * 2, 0.7, "kappa"),
     "200 rows that seldom differ, cost": Gate(200, (1.6, 1.5), 0.999, "cost"),
     "300 rows in 60 groups, survey weights": Gate(300, WORSE, 0.7, "given", 5, True),
+    "2,000 rows in 400 groups, survey weights": Gate(
+        2000, WORSE, 0.7, "given", 5, True
+    ),
     "200 rows, AUC": Gate(200, WORSE, 0.7, "roc_auc"),
     "500 rows in 100 groups, AUC": Gate(500, WORSE, 0.7, "roc_auc", 5),
     "200 rows of labels": Gate(200, WORSE, 0.7, "labels"),
     "200 rows of labels that seldom differ": Gate(200, WORSE, 0.99, "labels"),
     "200 marks in 40 groups": Gate(200, WORSE, 0.7, "marks", 5),
+    "750 marks in 150 groups": Gate(750, WORSE, 0.7, "marks", 5),
     "200 marks, survey weights": Gate(200, WORSE, 0.7, "marks", is_weighted=True),
     "100 marks, 4% lost and none won": Failures(100, 1, 0.04, 0, "marks"),
     "300 marks, 3% lost and as many won": Failures(

@@ -71,6 +71,7 @@ class Challenge:
             say(words)
             print(f"\n{as_table(self.name, self.brief, self.result)}\n")
             say("Obvious is what most people try first, and Ours is the book's study.")
+            print()
             self._conclude(faults)
         if library.is_readers_own_run():
             last_verdicts[self.name].append(self.passed)

@@ -70,7 +70,7 @@ class LabPanel {
       {},
       element("p", { className: "help" }, HOW_TO_EXPLORE[kind]),
     );
-    this.picture = element("img", { hidden: true });
+    this.picture = element("div");
     const parts = [this.box, this.buttons, this.progress, this.status, this.hints];
     const className = `rccnrs-editor rccnrs-${kind}`;
     cell.after(element("div", { className }, ...parts, this.picture, this.output));
@@ -95,8 +95,7 @@ class LabPanel {
   }
 
   clearReply() {
-    for (const part of [this.hints, this.output]) part.replaceChildren();
-    this.picture.hidden = true;
+    for (const part of [this.hints, this.picture, this.output]) part.replaceChildren();
   }
 
   tell(text, className = "") {
@@ -172,7 +171,7 @@ class LabPanel {
   showPicture({ picture, words }) {
     const svg = picture.replace("</svg>", `${PICTURE_STYLE}</svg>`);
     const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-    Object.assign(this.picture, { src, alt: words, hidden: false });
+    this.picture.replaceChildren(Work.element("img", { src, alt: words }));
   }
 
   tellVerdict(passed, needed) {

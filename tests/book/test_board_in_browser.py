@@ -194,7 +194,7 @@ def test_a_thinned_curve_says_so(show):
 def test_a_saved_report_fits_a_phone_and_needs_no_network(page, tmp_path):
     example, path = ROOT / "book/data/credit-scores.csv", tmp_path / "report.html"
     flags = ["--truth", "truth", "--positive", "bad", "-o", str(path)]
-    assert main(["report", str(example), *flags]) == 0
+    assert main(["report", str(example), "--scores", "*", *flags]) == 0
     page.goto(path.as_uri())
     expect(page.locator(".verdict")).to_be_in_viewport(ratio=1)
     too_wide = "all => all.filter(e => e.scrollWidth > e.clientWidth).length"

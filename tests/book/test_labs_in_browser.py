@@ -143,7 +143,7 @@ def test_a_learner_prints_and_asks_for_hints_by_the_keyboard(with_runtime, page)
     expect(run).to_be_focused()
     for number in (1, 2):
         lab.get_by_role("button", name="Hint").press("Enter")
-        hints = lab.get_by_text(f"Hint {number} of 3 for area_under")
+        hints = lab.get_by_text(f"Hint {number} of 4 for area_under")
         expect(hints).to_be_in_viewport(ratio=0.9)
     run.press("Enter")
     expect(hints).to_have_count(0)

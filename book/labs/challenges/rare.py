@@ -20,8 +20,8 @@ N_PAYMENTS, BUDGET = 20_000, 1_000
 def draw(random: np.random.Generator) -> Sample:
     # A payment's depth is the share of the payments that score higher.
     depths = (random.permutation(N_PAYMENTS) + 0.5) / N_PAYMENTS
-    reach = random.uniform(0.015, 0.04)
-    is_fraud = random.random(N_PAYMENTS) < 0.011 / reach * np.exp(-depths / reach)
+    reach, prevalence = random.uniform(0.018, 0.04), random.uniform(0.007, 0.017)
+    is_fraud = random.random(N_PAYMENTS) < prevalence / reach * np.exp(-depths / reach)
     is_flagged = depths < reach * random.uniform(0.25, 2.2)
     is_labelled = np.zeros(N_PAYMENTS, dtype=bool)
 

@@ -196,7 +196,7 @@ def test_a_saved_report_fits_a_phone_and_needs_no_network(page, tmp_path):
     flags = ["--truth", "truth", "--positive", "bad", "-o", str(path)]
     assert main(["report", str(example), "--scores", "*", *flags]) == 0
     page.goto(path.as_uri())
-    expect(page.locator(".verdict")).to_be_in_viewport(ratio=1)
+    expect(page.locator("p.verdict")).to_be_in_viewport(ratio=1)
     too_wide = "all => all.filter(e => e.scrollWidth > e.clientWidth).length"
     assert page.eval_on_selector_all("html, .scroll", too_wide) == 0
     widths = page.eval_on_selector_all(
@@ -205,7 +205,7 @@ def test_a_saved_report_fits_a_phone_and_needs_no_network(page, tmp_path):
     assert len(widths) == 7
     assert all(widths)
     cutoff = page.locator(".rccnrs-board output b").inner_text()
-    expect(page.locator(".verdict")).to_contain_text(f"at least {cutoff}")
+    expect(page.locator("p.verdict")).to_contain_text(f"at least {cutoff}")
 
 
 def test_a_rare_class_with_crowded_scores_can_be_seen_and_dragged(show, page):
